@@ -1,11 +1,16 @@
+import shutil
+import subprocess
+import sys
 import zipfile
 
 import pytest
 from hypothesis import settings
 
+from classroom import Instructor
 from gradkit.build.run import make_zips
 from gradkit.course.loader import builtin_course, load_course
 from gradkit.grader import Grader
+from helpers import run
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -37,3 +42,24 @@ def workspace(dist, tmp_path):
     with zipfile.ZipFile(dist / "student.zip") as archive:
         archive.extractall(folder)
     return folder
+
+
+@pytest.fixture
+def instructor(tmp_path):
+    return Instructor(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def released(tmp_path_factory):
+    """Runs the command line of the released commit, whose files must open for ever."""
+    folder = tmp_path_factory.mktemp("released")
+    command = ["git", "-C", builtin_course(), "archive", "-o", folder / "tree.zip", "089060b"]
+    if not shutil.which("git") or subprocess.run(command, capture_output=True).returncode:
+        pytest.skip("needs the git history")
+    shutil.unpack_archive(folder / "tree.zip", folder)
+
+    def gradkit(*words, cwd):
+        path = {"PYTHONPATH": str(folder / "autograder")}
+        return run(sys.executable, "-m", "gradkit", *words, cwd=cwd, env=path)
+
+    return gradkit

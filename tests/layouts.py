@@ -19,6 +19,7 @@ class Handin:
     files: Files
     time: datetime = ON_TIME
     partners: tuple[int, ...] = ()
+    history: tuple[datetime, ...] = ()
 
 
 def zipped(files: Files, method: int = zipfile.ZIP_DEFLATED) -> bytes:
@@ -68,6 +69,7 @@ def gradescope(handins: list[Handin]) -> Files:
         ]
         results = {"score": 1, "output": "one\n\nsubmission_1:\n"}
         fields = {":submitters": people, ":created_at": handin.time, ":results": results}
+        fields[":history"] = [{":id": 1, ":created_at": time} for time in handin.history]
         entries.append(yaml.safe_dump({f"submission_{key}": fields}))
     files["submission_metadata.yml"] = ("---\n" + "...\n".join(entries)).encode()
     return under("assignment_77_export/", files)
@@ -108,7 +110,20 @@ def blackboard(handins: list[Handin]) -> Files:
     return files
 
 
-LAYOUTS = {layout.__name__: layout for layout in (plain, gradescope, canvas, moodle, blackboard)}
+def brightspace(handins: list[Handin]) -> Files:
+    files = {"index.html": b""}
+    for handin in handins:
+        clock = f"{handin.time:%I%M %p}".lstrip("0")
+        time = f"{handin.time:%b} {handin.time.day}, {handin.time.year} {clock}"
+        head = f"{4000 + handin.number}-4242 - Sample {handin.number:02} - {time}"
+        files |= under(head + ["/", " - "][handin.number % 2], _flat(handin.files))
+    return files
+
+
+LAYOUTS = {
+    layout.__name__: layout
+    for layout in (plain, gradescope, canvas, moodle, blackboard, brightspace)
+}
 
 
 def _flat(files: Files) -> Files:

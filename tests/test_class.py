@@ -1,6 +1,5 @@
 """Grading a class, in every layout."""
 
-import csv
 import json
 from datetime import timedelta
 
@@ -9,6 +8,7 @@ from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 
+from classroom import WORK, table
 from gradkit.classroom.run import grade_class
 from gradkit.classroom.store import file_names
 from gradkit.commands.grade import grade
@@ -36,10 +36,6 @@ def messy(course, good):
         Handin(4, {"hw1.zip": b"PK\x03\x04"}),
         Handin(5, {"Outputs.py.txt": good["outputs.py"], "2027_notes.txt": b""}),
     ]
-
-
-def table(path):
-    return list(csv.DictReader(path.read_text().splitlines()))
 
 
 def attempts(course, tmp_path, files, name="download"):
@@ -133,7 +129,7 @@ def test_canvas_names(course, tmp_path):
         "sample_4002_700002_20271234_losses.py": "4002",
         "sample_2027_4003_700003_losses-7.py": "4003",
         "sample_7_LATE_4004_700004_1_2_hw1.zip": "4004",
-        "LATE_anon_4005_700005_losses.py": "4005",
+        "anon_LATE_4005_700005_losses.py": "4005",
         "sample_4006_text.html": "4006",
     }
     download, ids = attempts(course, tmp_path, dict.fromkeys(names, b""))
@@ -147,7 +143,7 @@ def test_zips_that_resemble_canvas_are_students(course, tmp_path):
     assert ids == [[stem] for stem in stems]
 
 
-@pytest.mark.parametrize("layout", ["gradescope", "canvas", "blackboard"])
+@pytest.mark.parametrize("layout", ["gradescope", "canvas", "blackboard", "brightspace"])
 def test_the_best_attempt_counts(course, good, tmp_path, layout):
     later = Handin(1, dict.fromkeys(good, b"x = 1"), ON_TIME + timedelta(hours=1))
     path = write(tmp_path / "a.zip", LAYOUTS[layout]([Handin(1, good), later]))
@@ -178,3 +174,61 @@ def test_a_class_of_one_and_a_class_of_none(course, good, tmp_path):
     ):
         with pytest.raises(UserError, match="gradkit check"):
             attempts(course, tmp_path, content, name)
+
+
+def test_anonymous_canvas_downloads(instructor):
+    files = {"anon_aB3xZ_5000001_lab.py": WORK[94]["lab.py"], "anon_aB3xZ_5000002_notes.txt": b""}
+    files |= {"LATE_anon_Qw9Lm_5000003_hw1.zip": zipped(WORK[100]), "anon_12345_text.html": b""}
+    instructor.grade(files)
+    assert instructor.scores() == {"aB3xZ": 94, "Qw9Lm": "held", "12345": 0}
+
+
+def test_a_file_that_a_receipt_lists_and_the_download_lacks_is_an_error(instructor):
+    files = LAYOUTS["blackboard"]([Handin(1, WORK[100]), Handin(2, WORK[100])])
+    del files[next(name for name in files if "sample_02" in name and name.endswith("d83f"))]
+    assert "the download lacks it" in instructor.grade(files, status=1)
+    assert instructor.scores() == {"sample_01": 100, "sample_02": "error"}
+
+
+@pytest.mark.parametrize("layout", ["blackboard", "brightspace"])
+def test_a_module_that_is_sent_on_its_own_joins_the_earlier_ones(course, good, tmp_path, layout):
+    times = [ON_TIME + timedelta(minutes=minutes) for minutes in range(3)]
+    handins = [Handin(1, {name: good[name]}, time) for name, time in zip(good, times)]
+    path = write(tmp_path / "a.zip", LAYOUTS[layout](handins))
+    assert [row.score for row in grade_class(course, "hw1", path, tmp_path / "out").rows] == [100]
+
+
+@pytest.mark.parametrize(
+    ("time", "read"),
+    [
+        ("Feb 5, 2027 529 PM", "2027-02-05T17:29"),
+        ("Feb 5, 2027 120 AM", "2027-02-05T01:20"),
+        ("Feb 5, 2027 1205 AM", "2027-02-05T00:05"),
+        ("5 February 2027 2230", "2027-02-05T22:30"),
+        ("5 févr. 2027 22h30", "2027-02-05T22:30"),
+    ],
+)
+def test_brightspace_times(course, tmp_path, time, read):
+    files = {f"70001-4242 - Sample - 01 - {time} - my - losses.py": b""}
+    (attempt,) = attempts(course, tmp_path, files)[0].attempts
+    assert attempt.submitted.isoformat(timespec="minutes") == read
+    assert (attempt.people[0].name, attempt.entries()[0].name) == ("Sample - 01", "my - losses.py")
+
+
+def test_folders_that_sort_students_and_second_copies(instructor):
+    files = under("late/a/", WORK[100]) | {"late/b.zip": zipped(WORK[94]), "late/notes.txt": b""}
+    files |= {"c.zip": zipped(WORK[6]), "c (1).zip": zipped(WORK[94])}
+    files |= under("d/hw1/", WORK[6]) | under("Section 2/e/", WORK[100])
+    files |= {"hw1.zip": zipped(WORK[6]), "hw1 (1).zip": zipped(WORK[94])}
+    assert "late/notes.txt" in instructor.grade(files)
+    on_time = {"c": 94, "d": 6, "e": 100, "hw1": 6, "hw1 (1)": 94}
+    assert instructor.scores() == {"a": "held", "b": "held", **on_time}
+    instructor.course(due=None)
+    instructor.grade(files)
+    assert instructor.scores() == {"a": 100, "b": 94, **on_time}
+
+
+def test_any_folder_that_holds_students_named_like_the_others(course, tmp_path):
+    paths = ["sample-01", "by mail/sample-02", "by mail/sample-03"]
+    _, ids = attempts(course, tmp_path, {f"{path}/hw1.pdf": b"" for path in paths})
+    assert sorted(ids) == [["sample-01"], ["sample-02"], ["sample-03"]]

@@ -13,9 +13,11 @@ import time
 import psutil
 import pytest
 
+from gradkit.classroom.inputs import Inputs
 from gradkit.classroom.run import grade_class
-from gradkit.course.loader import load_course
+from gradkit.course.loader import ENGINE, load_course
 from gradkit.course.samples import submission
+from helpers import run
 from layouts import Handin, modules, plain, write
 
 SIZE = 12
@@ -86,6 +88,9 @@ def test_a_failed_write_and_a_damaged_result(course, download, unbroken, tmp_pat
     assert "Traceback" not in process.communicate()[0]
     assert process.returncode and not (out / "grades.csv").exists()
     assert grade_class(course, "hw1", download, out).graded == 1
+    assert (out / "earlier/results/sample-03.json").read_text() == '{"format": 1, "stud'
+    shutil.rmtree(out / "earlier")
+    grade_class(course, "hw1", download, out)  # Its report no longer mentions that file.
     assert snapshot(out) == snapshot(unbroken)
 
 
@@ -108,7 +113,7 @@ def test_only_what_changed_is_regraded(course, download, unbroken, tmp_path):
     path, out = (shutil.copytree(p, tmp_path / p.name) for p in (download, unbroken))
     for student in "sample-01", "sample-03":
         write(path / student, modules(submission(course)))
-    result = grade_class(course, "hw1", path, out, only=["sample-01"])
+    result = grade_class(course, "hw1", path, out, Inputs(only=["sample-01"]))
     assert (result.graded, [(m.student, m.after) for m in result.moved]) == (
         1,
         [("sample-01", 100)],
@@ -122,3 +127,31 @@ def test_only_what_changed_is_regraded(course, download, unbroken, tmp_path):
     files[toml] = files[toml].replace(b"\nlinear = 5", b"\nlinear = 6")
     result = grade_class(load_course(write(tmp_path / "course", files)), "hw1", path, out)
     assert result.graded == len(result.moved) == SIZE
+
+
+@pytest.mark.parametrize(
+    ("file", "addition", "regraded"),
+    [
+        ("gradkit/grader.py", "# A change", True),
+        ("gradkit/judging.py", "# A change", True),
+        ("gradkit/results/result.py", "# A change", True),
+        ("gradkit/views/summary.py", "# A change", False),
+        ("assignments/hw1/checks.py", "QUESTIONS[0].returns = None", True),
+        ("solutions/outputs.py", "import math", True),
+        ("assignments/hw1/checks.py", "# A comment", False),
+        ("assignments/hw1/handout.md", "More words.", False),
+        ("assignments/hw3/checks.py", "QUESTIONS[0].returns = None", False),
+        ("solutions/backprop.py", "import math", False),
+    ],
+)
+def test_results_are_redone_when_what_decides_them_changes(
+    course, tmp_path, file, addition, regraded
+):
+    write(tmp_path, course.files())
+    shutil.copytree(ENGINE, tmp_path / "gradkit")
+    write(tmp_path / "class", plain([Handin(1, modules(submission(course)))]))
+    command = [sys.executable, "-m", "gradkit", "grade", "hw1", "class"]
+    run(*command, cwd=tmp_path)
+    with (tmp_path / file).open("a") as text:
+        text.write(f"\n{addition}\n")
+    assert ("1 unchanged" not in run(*command, cwd=tmp_path)) == regraded

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gradkit.classroom.attempt import grade_found
+from gradkit.attempt import grade_found
 from gradkit.course.samples import submission
 from gradkit.intake import limits
 from gradkit.intake.submission import read_submission

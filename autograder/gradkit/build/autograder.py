@@ -12,14 +12,18 @@ import nbformat.v4
 from gradkit.build.templating import fill
 from gradkit.checks.paper import slots
 from gradkit.course.loader import ENGINE, Assignment, Course, read_tree
+from gradkit.gradescope import BUNDLE
 
 _DRIVER = "gradkit_driver.ipynb"
 _SCRIPTS = ("setup.sh", "run_autograder", "run_otter.py", "requirements.txt")
-_UNNEEDED = ("build/", "commands/", "student/", "verify/")
+_UNNEEDED = ("build/", "classroom/", "commands/", "student/", "verify/")
 
 
 def autograder(course: Course, assignment: Assignment) -> dict[str, bytes]:
-    scripts = {name: fill(f"gradescope/{name}.j2", assignment=assignment.name) for name in _SCRIPTS}
+    scripts = {
+        name: fill(f"gradescope/{name}.j2", assignment=assignment.name, bundle=BUNDLE)
+        for name in _SCRIPTS
+    }
     engine = {
         f"gradkit/{path}": content
         for path, content in read_tree(ENGINE, skip="builtin").items()
@@ -30,14 +34,19 @@ def autograder(course: Course, assignment: Assignment) -> dict[str, bytes]:
         for path, content in course.files().items()
         if not path.startswith("student_template/") and not path.endswith((".png", ".svg", ".md"))
     }
-    return _generate(_inputs(course, assignment)) | scripts | engine | material
+    # `otter grade` copies nothing else into its image.
+    bundle = {f"files/{BUNDLE}/{path}": content for path, content in (engine | material).items()}
+    return _generate(_inputs(course, assignment)) | scripts | bundle
 
 
 def _inputs(course: Course, assignment: Assignment) -> dict[str, bytes]:
     """What Otter's generator takes: a test file a question, a configuration, and our notebook."""
     options = msgspec.structs.asdict(course.settings.gradescope)
     config = {key: value for key, value in options.items() if key != "leaderboard"}
-    cell = nbformat.v4.new_code_cell(fill("gradescope/driver.py.j2").decode(), id="driver")
+    config["plugins"] = ["gradkit.gradescope.plugin.MoveUpload"]
+    cell = nbformat.v4.new_code_cell(
+        fill("gradescope/driver.py.j2", bundle=BUNDLE).decode(), id="driver"
+    )
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     notebook = nbformat.v4.new_notebook(cells=[cell], metadata={"kernelspec": kernel})
     files = {

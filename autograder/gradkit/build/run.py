@@ -2,17 +2,24 @@
 
 from pathlib import Path
 
-from gradkit.build.archive import zipped
+from gradkit.build.archive import is_built, zipped
 from gradkit.build.autograder import autograder
 from gradkit.build.workspace import generated, workspace
-from gradkit.course.loader import Course
+from gradkit.course.loader import Assignment, Course
 from gradkit.errors import UserError
 from gradkit.grader import Grader
+from gradkit.output import replace
 from gradkit.verify.run import choose, list_misses, verify_questions
 from gradkit.worker.launcher import can_confine
 
 
 def build_course(course: Course, out: Path) -> list[Path]:
+    for name in ("student.zip", *map(_zip_name, course.offered)):
+        if (out / name).exists() and not is_built(out / name):
+            raise UserError(
+                f"{out / name} is not as gradkit built it, and would be overwritten. Move it, or "
+                "change --out. Files for students belong in student_template/."
+            )
     generated(course)  # A bad marker or handout is reported before the slower steps.
     if misses := list_misses(verify_questions(course, choose(course, []), 1, mutants=False)):
         raise UserError(
@@ -21,16 +28,18 @@ def build_course(course: Course, out: Path) -> list[Path]:
     zips = make_zips(course)
     out.mkdir(parents=True, exist_ok=True)
     for name, content in zips.items():
-        (out / name).write_bytes(content)
+        replace(out / name, content)
     return [out / name for name in zips]
 
 
 def make_zips(course: Course) -> dict[str, bytes]:
     with Grader(course, can_confine()) as grader:
         zips = {"student.zip": zipped(workspace(grader))}
-    return zips | {
-        f"{a.name}-autograder.zip": zipped(autograder(course, a)) for a in course.offered
-    }
+    return zips | {_zip_name(each): zipped(autograder(course, each)) for each in course.offered}
+
+
+def _zip_name(assignment: Assignment) -> str:
+    return f"{assignment.name}-autograder.zip"
 
 
 def remarks(course: Course) -> list[str]:

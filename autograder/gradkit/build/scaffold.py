@@ -6,6 +6,8 @@ import re
 import secrets
 from pathlib import Path
 
+import tzlocal
+
 from gradkit.build.templating import fill
 from gradkit.build.workspace import template
 from gradkit.course.loader import SETTINGS, Course, builtin_course
@@ -16,7 +18,8 @@ from gradkit.worker.inside.loader import is_allowed
 _RESERVED = {"gradkit", "check", "checks", "submit", "plots", "public", "data", "tests", "otter"}
 
 
-def copy_course(folder: Path) -> None:
+def copy_course(folder: Path) -> str:
+    """Give the time zone that the copy was set to."""
     if folder.exists() and any(not entry.name.startswith(".") for entry in folder.iterdir()):
         raise UserError(
             f"{folder} is not empty. Name a new folder, so that nothing is overwritten."
@@ -27,7 +30,10 @@ def copy_course(folder: Path) -> None:
     seed = f'# Seeds the hidden inputs. Keep it secret.\nseed = "{secrets.token_hex(16)}"'
     settings = SETTINGS.as_posix()
     files[settings] = re.sub(rb"# Seeds.*\nseed = .*", seed.encode(), files[settings])
+    zone = tzlocal.get_localzone_name() or "UTC"
+    files[settings] = re.sub(rb"# timezone = .*", f'timezone = "{zone}"'.encode(), files[settings])
     _write(folder, files)
+    return zone
 
 
 def add_assignment(course: Course, name: str) -> list[Path]:

@@ -13,8 +13,9 @@ from typing import Any
 
 import distributed
 
-from gradkit.classroom.attempt import failed
+from gradkit.attempt import failed
 from gradkit.classroom.jobs import DIED, Results, Task, grade_task
+from gradkit.course.fingerprint import fingerprint
 from gradkit.course.loader import Assignment, Course, load_course
 from gradkit.errors import UserError
 from gradkit.grader import Grader
@@ -30,7 +31,7 @@ class _Station(distributed.WorkerPlugin):
 
     def __init__(self, course: Course, assignment: str, confined: bool) -> None:
         self.files, self.assignment, self.confined = course.files(), assignment, confined
-        self.fingerprint = course.fingerprint(assignment)
+        self.fingerprint = fingerprint(course, course.assignment(assignment))
 
     def setup(self, worker: Any) -> None:
         self.lock, self.stack = threading.Lock(), ExitStack()
@@ -50,7 +51,7 @@ class _Station(distributed.WorkerPlugin):
             (root / name).parent.mkdir(parents=True, exist_ok=True)
             (root / name).write_bytes(content)
         course = load_course(root)
-        if course.fingerprint(self.assignment) != self.fingerprint:
+        if fingerprint(course, course.assignment(self.assignment)) != self.fingerprint:
             raise UserError("A worker runs another version of gradkit. Install the same on all.")
         grader = self.stack.enter_context(Grader(course, confined=self.confined))
         return grader, course.assignment(self.assignment)

@@ -9,7 +9,7 @@ from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from typing import NamedTuple
 
-from gradkit.classroom.attempt import failed, grade_found
+from gradkit.attempt import failed, grade_found
 from gradkit.course.loader import Assignment, Course, load_course
 from gradkit.errors import UserError
 from gradkit.grader import Grader

@@ -1,117 +1,181 @@
 """The instructor's two lists: extensions and adjustments."""
 
-import re
-import warnings
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import datetime, time, timedelta
+from datetime import datetime
 from pathlib import Path
 
-from dateutil import parser
-
+from gradkit.classroom.identity import names_agree
 from gradkit.classroom.late import Extension
-from gradkit.classroom.sheets import Directory, Sheet, number, plain, read_sheet
-from gradkit.results.record import Adjustment
+from gradkit.classroom.roster import Roster, Student, either
+from gradkit.classroom.sheets import Sheet, number, plain, read_sheet
+from gradkit.errors import UserError
+from gradkit.intake.times import TimeError, puts_day_first, read_time
+from gradkit.results.record import Adjustment, Hold
 
-_STUDENT = ("student", "student id", "id", "sid", "username", "email", "name")
-_DUE = ("due", "due date", "new due date", "deadline", "until")
-_DAYS = ("days", "extra days")
-_HOURS = ("hours", "extra hours")
-_POINTS = ("points", "adjustment")
-_END_OF_DAY = time(23, 59, 59)
+# Each kind of column, with the headings that it may have.
+_IDS = (
+    *("student", "id", "student id", "student number", "sid", "user id", "id number"),
+    *("sis id", "sis user id", "sis login id", "orgdefinedid", "username", "login"),
+    *("email", "e-mail", "email address"),
+)
+_NAMES = ("name", "full name", "student name")
+_COMMON = {
+    "first name": ("first name", "firstname"),
+    "last name": ("last name", "lastname", "surname"),
+    "assignment": ("assignment",),
+    "reason": ("reason", "comment", "comments", "note", "notes"),
+}
+_EXTENSIONS = {
+    "due": ("due", "due date", "new due date", "deadline", "until"),
+    "days": ("days", "extra days"),
+    "hours": ("hours", "extra hours"),
+    "submitted": ("submitted",),
+}
+_ADJUSTMENTS: dict[str, tuple[str, ...]] = {"points": ("points", "adjustment")}
+
+
+class Table:
+    """One list, each of whose columns is known."""
+
+    def __init__(self, path: Path, own: dict[str, tuple[str, ...]]) -> None:
+        def is_header(row: list[str], _: list[str]) -> bool:
+            who = {*_IDS, *_NAMES, *_COMMON["last name"]}
+            return bool(who & set(row)) and any(set(row) & set(names) for names in own.values())
+
+        self.sheet: Sheet = read_sheet(path, is_header, f"student and {' or '.join(own)}")
+        self.columns: dict[str, int] = {}
+        kinds = {name: kind for kind, names in (own | _COMMON).items() for name in names}
+        for index, heading in enumerate(self.sheet.columns):
+            if heading in ("", *_IDS, *_NAMES):
+                continue
+            if heading not in kinds:
+                raise UserError(
+                    f"{path}: the column {self.sheet.headings[index]!r} is unknown, and would be "
+                    f"ignored. Delete or rename it. This list takes student, {', '.join(own)}, "
+                    "reason and assignment."
+                )
+            if self.columns.setdefault(kinds[heading], index) != index:
+                raise UserError(f"{path}: two columns give the {kinds[heading]}. Delete one.")
+        self._day_first = puts_day_first(
+            [self.text(row, kind) for row in self.sheet.body() for kind in ("due", "submitted")]
+        )
+
+    def rows(self) -> Iterator[int]:
+        headed = {index for index, heading in enumerate(self.sheet.columns) if heading}
+        for row in self.sheet.body():
+            cells = self.sheet.rows[row]
+            if any(cell.strip() for index, cell in enumerate(cells) if index not in headed):
+                raise self.sheet.error(
+                    row, "it has more cells than the header. Put text in quotes."
+                )
+            yield row
+
+    def text(self, row: int, kind: str) -> str:
+        return self.sheet.cell(row, self.columns.get(kind))
+
+    def texts(self, row: int, headings: tuple[str, ...]) -> list[str]:
+        columns = [i for i, heading in enumerate(self.sheet.columns) if heading in headings]
+        return [text for column in columns if (text := self.sheet.cell(row, column))]
+
+    def number(self, row: int, kind: str) -> float:
+        text = self.text(row, kind)
+        value = number(text or "0")
+        if value is None or abs(value) > 10_000:
+            raise self.sheet.error(row, f"{text!r} is not a plain number, such as 2 or -1.5.")
+        return value
+
+    def time(self, row: int, kind: str) -> datetime | None:
+        text = self.text(row, kind)
+        try:
+            return read_time(text, self._day_first) if text else None
+        except TimeError as error:
+            fix = "Write it as 2027-02-05 23:59, or save the sheet as .xlsx."
+            raise self.sheet.error(row, f"{error} {fix}") from None
 
 
 @dataclass
 class Lists:
-    """Reads the lists of one assignment, and remembers the rows that match nobody."""
+    """Reads the lists of one assignment."""
 
     assignment: str
     assignments: list[str]  # all of the course's
-    directory: Directory
+    roster: Roster
     warnings: list[str]
 
-    def extensions(self, path: Path) -> dict[str, Extension]:
-        columns = (_DUE, _DAYS, _HOURS, ("submitted",))
-        sheet = _read(path, sum(columns, ()), "one of due, days, hours and submitted")
-        due, days, hours, submitted = (sheet.column(*names) for names in columns)
+    def extensions(self, paths: Sequence[Path]) -> dict[str, Extension]:
+        """A student's deadline and their time may come from different rows."""
         extensions: dict[str, Extension] = {}
-        for row, student in self._rows(sheet):
-            extra = timedelta(_number(sheet, row, days), 3600 * _number(sheet, row, hours))
-            extension = Extension(_time(sheet, row, due), extra, _time(sheet, row, submitted))
-            if not any(sheet.cell(row, column) for column in (due, days, hours, submitted)):
-                raise sheet.error(row, "it gives no date and no extra time.")
-            if student and extensions.setdefault(student, extension) != extension:
-                raise sheet.error(row, f"{student} has a different extension further up.")
+        for table, row, student in self._rows(paths, _EXTENSIONS):
+            if not any(table.text(row, kind) for kind in _EXTENSIONS):
+                raise table.sheet.error(row, "it gives no date and no extra time.")
+            new = Extension(
+                table.time(row, "due"),
+                table.number(row, "days"),
+                table.number(row, "hours"),
+                table.time(row, "submitted"),
+            )
+            old = extensions.get(student, new)
+            deadlines = {each._replace(submitted=None) for each in (old, new)} - {Extension()}
+            times = {old.submitted, new.submitted} - {None}
+            if len(deadlines) > 1 or len(times) > 1:
+                raise table.sheet.error(row, f"{student} has a different extension already.")
+            deadline = next(iter(deadlines), Extension())
+            extensions[student] = deadline._replace(submitted=next(iter(times), None))
         return extensions
 
-    def adjustments(self, path: Path) -> dict[str, list[Adjustment]]:
-        sheet = _read(path, _POINTS, "points and reason")
-        points, reason = sheet.column(*_POINTS), sheet.column("reason", "comment", "note")
+    def adjustments(self, paths: Sequence[Path]) -> dict[str, list[Adjustment]]:
         adjustments: dict[str, list[Adjustment]] = defaultdict(list)
-        for row, student in self._rows(sheet):
-            if not sheet.cell(row, points) or not sheet.cell(row, reason):
-                raise sheet.error(row, "an adjustment needs both points and a reason.")
-            new = Adjustment(points=_number(sheet, row, points), reason=sheet.cell(row, reason))
+        for table, row, student in self._rows(paths, _ADJUSTMENTS):
+            if not table.text(row, "points") or not table.text(row, "reason"):
+                raise table.sheet.error(row, "an adjustment needs both points and a reason.")
+            new = Adjustment(points=table.number(row, "points"), reason=table.text(row, "reason"))
             if new in adjustments[student]:
-                raise sheet.error(row, "it repeats a row further up. Delete or reword one.")
-            if student:
-                adjustments[student].append(new)
+                raise table.sheet.error(row, "it repeats an earlier row. Delete or reword one.")
+            adjustments[student].append(new)
         return adjustments
 
-    def _rows(self, sheet: Sheet) -> Iterator[tuple[int, str]]:
-        """This assignment's rows, each with its student's id, or "" if there is no such student."""
-        who, which = sheet.column(*_STUDENT), sheet.column("assignment")
+    def _rows(
+        self, paths: Sequence[Path], columns: dict[str, tuple[str, ...]]
+    ) -> Iterator[tuple[Table, int, str]]:
+        """The rows for this assignment and for students in the download, each with their id."""
         known = {plain(name): name for name in self.assignments}
-        for row in sheet.body():
-            if any(cell.strip() for cell in sheet.rows[row][len(sheet.rows[sheet.header]) :]):
-                raise sheet.error(row, "it has more cells than the header. Put text in quotes.")
-            if name := sheet.cell(row, which):
+        for table in (Table(path, columns) for path in paths):
+            for row in table.rows():
+                name = table.text(row, "assignment") or self.assignment
                 if plain(name) not in known:
-                    raise sheet.error(row, f"{name!r} is not an assignment of this course.")
+                    raise table.sheet.error(row, f"{name!r} is not an assignment of this course.")
                 if known[plain(name)] != self.assignment:
                     continue
-            text = sheet.cell(row, who)
-            students = self.directory.find(text)
-            if len(students) > 1:
-                raise sheet.error(row, f"{text!r} could be {' or '.join(students)}. Give the id.")
-            if not students:
-                self.warnings.append(
-                    f"{sheet.path.name}, row {row + 1}: nobody in the download is {text!r}."
-                )
-            yield row, "".join(students)
+                student = self._student(table, row)
+                if student.person:
+                    yield table, row, student.person.id
+                else:
+                    place = f"{table.sheet.path.name}, row {row + 1}"
+                    self.warnings.append(f"{place} is not used: {student} has no work here.")
 
-
-def _read(path: Path, values: tuple[str, ...], wanted: str) -> Sheet:
-    def is_header(row: list[str], _: list[str]) -> bool:
-        return bool(set(row) & set(_STUDENT) and set(row) & set(values))
-
-    return read_sheet(path, is_header, f"the columns student, and {wanted}")
-
-
-def _number(sheet: Sheet, row: int, column: int | None) -> float:
-    text = sheet.cell(row, column)
-    value = number(text or "0")
-    if value is None or abs(value) > 10_000:
-        raise sheet.error(row, f"{text!r} is not a plain number, such as 2 or -1.5.")
-    return value
-
-
-def _time(sheet: Sheet, row: int, column: int | None) -> datetime | None:
-    """A time that can be read in only one way. A date alone means the end of that day."""
-    if not (text := sheet.cell(row, column)):
-        return None
-    fix = "Write it as 2027-02-05 23:59 or 2027-02-05 23:59 -05:00, in a cell formatted as text."
-    # dateutil reads "UTC+2" in the POSIX way, as two hours behind.
-    spelt = re.sub(r"(?i)\b(UTC|GMT) ?(?=[+-]\d)", "", text.lstrip("'"))
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("error", parser.UnknownTimezoneWarning)
-            one = parser.parse(spelt, default=datetime(2001, 1, 1))
-            dayfirst = not re.match(r"\d{4}", spelt)
-            other = parser.parse(spelt, default=datetime(2002, 3, 3, 1), dayfirst=dayfirst)
-    except (ValueError, OverflowError, parser.UnknownTimezoneWarning):
-        raise sheet.error(row, f"{text!r} is not a date with a known zone. {fix}") from None
-    if one.date() != other.date() or not re.search(r"\d{4}", spelt) or not 2000 < one.year < 2200:
-        raise sheet.error(row, f"{text!r} can be read as more than one date. {fix}")
-    return one if one == other else datetime.combine(one, _END_OF_DAY, one.tzinfo)
+    def _student(self, table: Table, row: int) -> Student:
+        """The one student who fits every id and name in the row that anybody has."""
+        names = table.texts(row, _NAMES)
+        if table.text(row, "last name"):
+            names.append(f"{table.text(row, 'first name')} {table.text(row, 'last name')}")
+        texts = table.texts(row, _IDS) + names
+        who = ", ".join(map(repr, texts)) or "named"
+        found = [students for text in texts if (students := self.roster.find(text))]
+        if not found:
+            raise table.sheet.error(
+                row,
+                f"nobody in the class is {who}. Correct or delete the row. Students who have "
+                "handed nothing in, and further ids, are known only through --gradebook.",
+            )
+        fitting = set.intersection(*found)
+        if len(fitting) != 1:
+            choices = either(fitting or set.union(*found))
+            raise table.sheet.error(row, f"{who} could be {choices}. Give an id of theirs alone.")
+        (student,) = fitting
+        for name in names:
+            if student.names() and not any(names_agree(name, own) for own in student.names()):
+                cause = f"A list gives this student's id the name {name}."
+                student.holds.append(Hold(cause, f"Correct row {row + 1} of {table.sheet.path}."))
+        return student

@@ -1,16 +1,19 @@
 """One pass over a download: reuse what still holds, hand out the rest, store what comes back."""
 
 import hashlib
+import platform
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 import msgspec
+import numpy as np
 
-from gradkit.classroom.attempt import failed, rejected
+from gradkit.attempt import failed, rejected
 from gradkit.classroom.jobs import Task
 from gradkit.classroom.settle import Outcome, Policy, stored_result
 from gradkit.classroom.store import Store, file_names
+from gradkit.course.fingerprint import fingerprint
 from gradkit.course.loader import Assignment, Course
 from gradkit.intake.lms import Attempt, Person
 from gradkit.intake.submission import Found, find_work
@@ -19,6 +22,7 @@ from gradkit.results.result import Result
 from gradkit.views import pages
 
 OUTDATED = "This score is from an earlier run: the submission or the checks have changed since."
+_VERSIONS = platform.python_version_tuple()[:2], np.__version__
 
 
 @dataclass
@@ -36,8 +40,8 @@ class Session:
     def __post_init__(self) -> None:
         self._expected = Counter(p.id for attempt in self.attempts for p in attempt.people)
         self._outcomes: dict[str, dict[int, Outcome | None]] = defaultdict(dict)
-        self._stored: dict[str, Record | None] = {}
-        self._checks = self.course.fingerprint(self.assignment.name)
+        self._stored: dict[str, tuple[Record | None, bool]] = {}
+        self._fingerprints: dict[frozenset[str], str] = {}
         self._done = 0
         self.files = file_names(self._expected)
         self.design = pages.design(self.result)
@@ -58,9 +62,7 @@ class Session:
                 self.finish(task, failed(self.assignment, task.student, fault))
             elif task.found.rejection:
                 self.finish(task, rejected(self.assignment, task.student, task.found))
-            elif not chosen and (
-                old := stored_result(self._load(task.student), self._digest(task))
-            ):
+            elif not chosen and (old := self._reusable(task)):
                 self.result.reused += 1
                 self.finish(task, old)
             elif chosen or not self.only:
@@ -84,28 +86,37 @@ class Session:
         self.progress(self._done, len(self.attempts))
 
     def _conclude(self, person: Person, outcomes: list[Outcome | None]) -> None:
-        file, old = self.files[person.id], self._load(person.id)
+        file, (old, is_unedited) = self.files[person.id], self._load(person.id)
         outdated = None in outcomes
         record = old if outdated else self.policy.settle(person, [o for o in outcomes if o])
         if record is None:
             return
         page = f"feedback/{file}.html"
-        current = self.store.last.pages == self.design and (self.store.folder / page).exists()
+        current = self.store.last_pages == self.design and (self.store.folder / page).exists()
         if record != old or not current:
             self.store.write(page, pages.feedback_page(record, self.result).encode())
-        if record != old:
+        if record != old or not (is_unedited or outdated):
             self.store.save(file, record)
         row = Row.of(record, file)
         if outdated:
             row = replace(row, outdated=True, review=[OUTDATED, *row.review])
         self.result.rows.append(row)
 
-    def _load(self, student: str) -> Record | None:
+    def _reusable(self, task: Task) -> Result | None:
+        record, is_unedited = self._load(task.student)
+        return stored_result(record, self._digest(task)) if is_unedited else None
+
+    def _load(self, student: str) -> tuple[Record | None, bool]:
         if student not in self._stored:
             self._stored[student] = self.store.load(self.files[student])
         return self._stored[student]
 
     def _digest(self, task: Task) -> str:
+        """Of all that decides the attempt's raw result."""
         found = task.found
-        inputs = self._checks, self.confined, task.student, found.notes, found.rejection
-        return hashlib.sha256(msgspec.msgpack.encode([inputs, found.sources])).hexdigest()
+        modules = frozenset(found.sources).intersection(self.course.modules)
+        if modules not in self._fingerprints:
+            self._fingerprints[modules] = fingerprint(self.course, self.assignment, modules)
+        grader = self._fingerprints[modules], self.confined, _VERSIONS
+        work = task.student, found.notes, found.rejection, found.sources
+        return hashlib.sha256(msgspec.msgpack.encode([grader, work])).hexdigest()

@@ -1,32 +1,46 @@
-"""Read CSV files as spreadsheets save them, and find the students that they mean."""
+"""Read a table as Excel and the LMSs save it: CSV in several encodings, or a workbook."""
 
 import csv
 import io
 import math
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+
+import charset_normalizer
+from python_calamine import CalamineError, CalamineWorkbook
 
 from gradkit.errors import UserError
 
-BOM = "\ufeff"
+MAX_MB = 50
+_TITLE_ROWS = 50  # how far down the header may be
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # Excel's "CSV UTF-8", "Unicode Text" and "CSV"
+_SAVE_AGAIN = 'Save it as "CSV UTF-8" or as .xlsx.'
+
+# Sees a row and the next one that holds anything, both as `plain` gives them.
+HeaderTest = Callable[[list[str], list[str]], bool]
 
 
 @dataclass
 class Sheet:
     path: Path
     rows: list[list[str]]  # all of them, with any title above the header
-    header: int
-    separator: str
-    newline: str
-    bom: str
+    tab: str = ""  # its name, in a workbook
+    separator: str = ","
+    newline: str = "\r\n"
+    has_bom: bool = True
+    header: int = 0
 
-    @property
+    @cached_property
+    def headings(self) -> list[str]:
+        return [cell.strip() for cell in self.rows[self.header]]
+
+    @cached_property
     def columns(self) -> list[str]:
-        return [plain(cell) for cell in self.rows[self.header]]
+        return [plain(heading) for heading in self.headings]
 
     def body(self) -> list[int]:
         """The indices of the rows under the header that hold anything."""
@@ -39,37 +53,70 @@ class Sheet:
 
     def column(self, *names: str) -> int | None:
         """The first of `names` that is in the header."""
-        columns = self.columns
-        return next((columns.index(name) for name in names if name in columns), None)
+        return next((self.columns.index(name) for name in names if name in self.columns), None)
 
     def error(self, row: int, problem: str) -> UserError:
         return UserError(f"{self.path}, row {row + 1}: {problem}")
 
-    def encode(self) -> bytes:
-        text = io.StringIO()
-        csv.writer(text, delimiter=self.separator, lineterminator=self.newline).writerows(self.rows)
-        return (self.bom + text.getvalue()).encode()
 
-
-def read_sheet(path: Path, is_header: Callable[[list[str], list[str]], bool], wanted: str) -> Sheet:
-    """Read with whichever separator gives a header. `is_header` sees a row and the next one."""
+def read_sheet(path: Path, is_header: HeaderTest, wanted: str) -> Sheet:
+    """The one table in the file that has a header. `wanted` describes that header."""
+    if path.stat().st_size > MAX_MB * 10**6:
+        raise UserError(f"{path} is over the limit of {MAX_MB} MB for a sheet.")
+    content = path.read_bytes()
     try:
-        text = path.read_bytes().decode()
-    except UnicodeError:
-        raise UserError(f'{path} is not UTF-8 text. Save it as "CSV UTF-8".') from None
-    bom = BOM if text.startswith(BOM) else ""
+        found = [tab for tab in _tabs(path, content) if _find_header(tab, is_header)]
+    except CalamineError:
+        found = [text for text in _splits(path, content) if _find_header(text, is_header)][:1]
+    if len(found) > 1:
+        tabs = " and ".join(sheet.tab for sheet in found)
+        raise UserError(f"{path}: the tabs {tabs} could each be meant. Save one of them alone.")
+    if not found:
+        raise UserError(f"{path}: found no header row with {wanted}.")
+    return found[0]
+
+
+def _tabs(path: Path, content: bytes) -> Iterator[Sheet]:
+    workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    for name in workbook.sheet_names:
+        tab = workbook.get_sheet_by_name(name, load_merged_cells=False)
+        rows = tab.to_python(skip_empty_area=False)
+        yield Sheet(path, [[_as_text(cell) for cell in row] for row in rows], name)
+
+
+def _as_text(cell: object) -> str:
+    return f"{cell:.15g}" if isinstance(cell, float) else str(cell)
+
+
+def _splits(path: Path, content: bytes) -> Iterator[Sheet]:
+    """The text, split by each separator in turn."""
+    decoded = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=1).best()
+    if decoded is None:
+        raise UserError(f"{path} is neither text nor a workbook that can be read. {_SAVE_AGAIN}")
+    text = str(decoded).lstrip("\ufeff")
     newline = "\r\n" if "\r\n" in text else "\n"
     for separator in ",;\t|":
+        lines = io.StringIO(text, newline="")
         try:
-            lines = io.StringIO(text.lstrip(BOM), newline="")
-            rows = list(csv.reader(lines, delimiter=separator))
+            rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
         except csv.Error as error:
-            raise UserError(f'{path} cannot be read ({error}). Save it as "CSV UTF-8".') from None
-        filled = [(i, [plain(c) for c in row]) for i, row in enumerate(rows[:50]) if any(row)]
-        for (index, row), (_, below) in zip(filled, [*filled[1:], (0, [])]):
-            if is_header(row, below):
-                return Sheet(path, rows, index, separator, newline, bom)
-    raise UserError(f"{path}: found no header row with {wanted}.")
+            raise UserError(f"{path} cannot be read ({error}). {_SAVE_AGAIN}") from None
+        yield Sheet(path, rows, "", separator, newline, decoded.bom)
+
+
+def _find_header(sheet: Sheet, is_header: HeaderTest) -> bool:
+    """Set `sheet.header`, and drop empty columns to the left of the table."""
+    top = [[plain(cell) for cell in row] for row in sheet.rows[:_TITLE_ROWS]]
+    for index, row in enumerate(top):
+        if not any(row):
+            continue
+        margin = next(column for column, cell in enumerate(row) if cell)
+        below = next((later for later in top[index + 1 :] if any(later)), [])
+        if is_header(row[margin:], below[margin:]):
+            sheet.header = index
+            sheet.rows = [cells[margin:] for cells in sheet.rows]
+            return True
+    return False
 
 
 def plain(text: str) -> str:
@@ -84,30 +131,3 @@ def number(text: str) -> float | None:
         return None
     value = float(text.replace(",", "."))
     return value if math.isfinite(value) else None
-
-
-class Directory:
-    """Finds students by id, address or name, however a spreadsheet has respelt these."""
-
-    def __init__(self, people: Iterable[tuple[str, str, str]]) -> None:
-        self._exact: set[str] = set()
-        self._tiers: list[dict[str, list[str]]] = [defaultdict(list) for _ in range(3)]
-        for person in people:
-            self._exact.add(person[0])
-            for tier, text in zip(self._tiers, person):
-                if text:
-                    tier[_key(text)].append(person[0])
-
-    def find(self, text: str) -> list[str]:
-        """The ids of all whom `text` could mean."""
-        if text in self._exact:
-            return [text]
-        return next((tier[key] for tier in self._tiers if (key := _key(text)) in tier), [])
-
-
-def _key(text: str) -> str:
-    text = plain(text).lstrip("'")
-    if digits := re.fullmatch(r'(?:=")?0*(\d+?)(?:[.,]0+|")?', text):  # ids that became numbers
-        return digits[1]
-    last, comma, first = text.partition(", ")
-    return f"{first} {last}" if comma else text

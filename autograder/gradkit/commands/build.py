@@ -4,22 +4,22 @@ from pathlib import Path
 
 import click
 
-from gradkit.commands.options import FOLDER, course_option
+from gradkit.commands.options import FOLDER, Command, course_option
 
 
-@click.command()
+@click.command(cls=Command)
 @click.option("--out", type=FOLDER, default="dist", show_default=True, help="Where the zips go.")
 @click.option(
     "--refresh-template", is_flag=True, help="Also rewrite the stubs in student_template/."
 )
 @course_option
-def build(out: Path, refresh_template: bool, folder: Path | None) -> None:
+def build(out: Path, refresh_template: bool, named: str | None) -> None:
     """Verify the course, then write student.zip and the autograder zips."""
     from gradkit.build.run import build_course, remarks
     from gradkit.build.workspace import generated
-    from gradkit.course.loader import load_course
+    from gradkit.commands.choice import choose_course
 
-    course = load_course(folder)
+    course = choose_course(named)
     for path in build_course(course, out):
         click.echo(f"Wrote {path}")
     for remark in remarks(course):

@@ -6,30 +6,28 @@ from pathlib import Path
 
 import click
 
-from gradkit.commands.options import confinement_option, course_option
+from gradkit.commands.options import Command, confinement_option, course_option
 
 
-@click.command()
+@click.command(cls=Command)
 @click.argument("assignment")
 @click.argument("path", type=click.Path(exists=True, path_type=Path))
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 @course_option
 @confinement_option
-def check(
-    assignment: str, path: Path, as_json: bool, folder: Path | None, unconfined: bool
-) -> None:
+def check(assignment: str, path: Path, as_json: bool, named: str | None, unconfined: bool) -> None:
     """Grade one submission, a folder or a zip, with every check."""
     from gradkit.worker.launcher import Launcher
 
     # The worker warms up while this process loads the course.
     with closing(Launcher("none" if unconfined else "full")) as launcher:
-        from gradkit.classroom.attempt import grade_found
-        from gradkit.course.loader import load_course
+        from gradkit.attempt import grade_found
+        from gradkit.commands.choice import choose_course
         from gradkit.grader import Grader
         from gradkit.intake.submission import read_submission
         from gradkit.views import terminal
 
-        course = load_course(folder)
+        course = choose_course(named, [path], quiet=as_json)
         asked = course.assignment(assignment)
         found = read_submission(path, course, asked)
         student = path.resolve().name if path.is_dir() else path.stem

@@ -4,33 +4,35 @@ from pathlib import Path
 
 import click
 
-from gradkit.commands.options import FOLDER, course_option
+from gradkit.commands.options import FOLDER, Command, course_option
 
 
-@click.command()
+@click.command(cls=Command)
 @click.argument("directory", type=FOLDER)
 def init(directory: Path) -> None:
     """Copy the built-in course into a new folder, for editing."""
     from gradkit.build.scaffold import copy_course
 
-    copy_course(directory)
+    zone = copy_course(directory)
     click.echo(
         f"The course is in {directory}. Keep it private: it holds solutions and a secret seed."
     )
+    click.echo(f"Its time zone is {zone}, as on this computer. It must be the one of your LMS.")
     click.echo("Edit assignments/course.toml there, then run `gradkit build`.")
 
 
-@click.command()
+@click.command(cls=Command)
 @click.argument("name")
 @course_option
-def new(name: str, folder: Path | None) -> None:
+def new(name: str, named: str | None) -> None:
     """Add a small working assignment to your course."""
     from gradkit.build.scaffold import add_assignment
-    from gradkit.course.loader import find_course, load_course
+    from gradkit.commands.choice import choose_course
+    from gradkit.course.loader import BUILTIN, course_around
     from gradkit.errors import UserError
 
-    if not (folder := folder or find_course()):
-        raise UserError("This is not a course folder. Make one with `gradkit init DIR`.")
-    for path in add_assignment(load_course(folder), name):
+    if named == BUILTIN or not (named or course_around(Path.cwd())):
+        raise UserError("This is not a course folder of yours. Make one with `gradkit init DIR`.")
+    for path in add_assignment(choose_course(named), name):
         click.echo(f"Wrote {path}")
     click.echo(f"Edit those, and then run `gradkit verify {name}`.")

@@ -1,27 +1,25 @@
 """`gradkit verify`: test the checks themselves."""
 
-from pathlib import Path
-
 import click
 
-from gradkit.commands.options import course_option
+from gradkit.commands.options import Command, course_option
 
 
-@click.command()
+@click.command(cls=Command)
 @click.argument("names", nargs=-1, metavar="[ASSIGNMENT or QUESTION]...")
 @click.option("--quick", is_flag=True, help="One student seed, and no mutants.")
 @click.option(
     "--seeds", type=click.IntRange(min=1), default=20, show_default=True, help="Students to try."
 )
 @course_option
-def verify(names: tuple[str, ...], quick: bool, seeds: int, folder: Path | None) -> None:
+def verify(names: tuple[str, ...], quick: bool, seeds: int, named: str | None) -> None:
     """Prove that the checks pass what is right and catch what is wrong."""
     from gradkit.build.run import remarks
     from gradkit.build.workspace import generated
-    from gradkit.course.loader import load_course
+    from gradkit.commands.choice import choose_course
     from gradkit.verify.run import choose, show, verify_questions
 
-    course = load_course(folder)
+    course = choose_course(named)
     generated(course)  # A bad marker or handout is reported before the slower steps.
     proofs = verify_questions(course, choose(course, names), 1 if quick else seeds, not quick)
     show(proofs)

@@ -21,6 +21,7 @@ from gradkit.errors import UserError, suggestion
 ENGINE = Path(gradkit.__file__).parent
 FOLDERS = ("assignments", "solutions", "student_template")
 SETTINGS = Path("assignments", "course.toml")
+BUILTIN = "builtin"
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,16 @@ class Course:
         earlier = [home for question, home in self.homes.items() if self.owners[question] in so_far]
         modules, needs = list(dict.fromkeys(own)), list(dict.fromkeys(own + earlier))
         return Assignment(name, settings.title, settings.due, settings.points, modules, needs)
+
+    @property
+    def id(self) -> str:
+        """Tells courses apart without giving their seeds away."""
+        return hashlib.sha256(f"course {self.settings.seed}".encode()).hexdigest()[:12]
+
+    @property
+    def place(self) -> str:
+        """What --course takes for it."""
+        return BUILTIN if self.root == builtin_course().resolve() else str(self.root)
 
     @cached_property
     def offered(self) -> list[Assignment]:
@@ -111,19 +122,6 @@ class Course:
             f"{f}/{path}": data for f in FOLDERS for path, data in read_tree(self.root / f).items()
         }
 
-    def fingerprint(self, assignment: str) -> str:
-        """Changes whenever a submission's result might, and not with deadlines or handouts."""
-        settings = self.settings
-        digest = hashlib.sha256(
-            repr((settings.seed, settings.limits, self.assignment(assignment).points)).encode()
-        )
-        trees = [ENGINE / "checks", ENGINE / "course", ENGINE / "worker"]
-        for tree in [*trees, self.root / "assignments", self.root / "solutions"]:
-            for path, data in read_tree(tree).items():
-                if path.endswith((".py", ".npz")):
-                    digest.update(path.encode() + data)
-        return digest.hexdigest()[:16]
-
     def _calls(self, question: str, uses: dict[str, set[str]]) -> set[str]:
         """The names that a question's solution, with its helpers, and its scorer rely on."""
         declared = self.questions[question]
@@ -167,9 +165,7 @@ class Course:
         return variants
 
 
-def load_course(folder: Path | None = None) -> Course:
-    """The course in `folder`, or else in the current folder, or else the built-in one."""
-    folder = folder or find_course() or builtin_course()
+def load_course(folder: Path) -> Course:
     if not (folder / SETTINGS).exists():
         raise UserError(
             f"{folder} is not a course: it has no {SETTINGS}. `gradkit init` makes one."
@@ -177,8 +173,10 @@ def load_course(folder: Path | None = None) -> Course:
     return Course(folder.resolve())
 
 
-def find_course() -> Path | None:
-    return next((f for f in (Path.cwd(), *Path.cwd().parents) if (f / SETTINGS).exists()), None)
+def course_around(path: Path) -> Path | None:
+    """The course folder that `path` is, or is in."""
+    path = path.resolve()
+    return next((f for f in (path, *path.parents) if (f / SETTINGS).exists()), None)
 
 
 def builtin_course() -> Path:

@@ -2,8 +2,10 @@
 
 import re
 from datetime import datetime
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated
+from zoneinfo import ZoneInfo, available_timezones
 
 import msgspec
 from msgspec import Meta, Struct
@@ -12,6 +14,10 @@ from gradkit.errors import UserError, suggestion
 
 NAME = r"[A-Za-z][\w-]{0,39}"
 NAME_RULE = "cannot name an assignment: use a letter, then letters, digits, _ or -."
+_DUE_RULE = (
+    "Write a deadline as in 2027-02-05T23:59:00. It needs both its time and zone, so put the zone "
+    'at the top of the file, as in timezone = "Europe/Berlin".'
+)
 
 Positive = Annotated[float, Meta(gt=0, le=1e6)]
 Amount = Annotated[float, Meta(ge=0, le=1e6)]
@@ -35,6 +41,7 @@ class Limits(Table, frozen=True):
 class Late(Table, frozen=True):
     grace_minutes: Amount = 0
     penalty_per_day: Share = 0
+    applied_by_lms: bool = False
 
 
 class Gradescope(Table, frozen=True):
@@ -47,7 +54,7 @@ class Gradescope(Table, frozen=True):
 class AssignmentSettings(Table, frozen=True):
     title: str
     points: dict[str, Amount]
-    due: Annotated[datetime, Meta(tz=True)] | None = None
+    due: datetime | None = None
 
 
 class Settings(Table, frozen=True):
@@ -55,19 +62,27 @@ class Settings(Table, frozen=True):
     offer: list[str]
     seed: str
     assignments: dict[str, AssignmentSettings]
+    timezone: str | None = None
     limits: Limits = Limits()
     late: Late = Late()
     gradescope: Gradescope = Gradescope()
 
+    @property
+    def zone(self) -> ZoneInfo | None:
+        return ZoneInfo(self.timezone) if self.timezone else None
+
 
 def read_settings(path: Path) -> Settings:
-    lines = path.read_text("utf-8-sig", errors="replace").split("\n")
     try:
+        lines = path.read_text("utf-8-sig").split("\n")
         settings = _parse(lines)
+    except UnicodeError:
+        raise UserError(f"{path} is not UTF-8 text. Save it with the encoding UTF-8.") from None
     except msgspec.ValidationError as error:
         raise _located(path, lines, str(error)) from None
     except msgspec.DecodeError as error:
         raise UserError(f"{path}: {error}") from None
+    _require_zone(path, settings)
     for name, assignment in settings.assignments.items():
         if not re.fullmatch(NAME, name):
             raise error_at(path, name, f"{name!r} {NAME_RULE}")
@@ -78,6 +93,19 @@ def read_settings(path: Path) -> Settings:
             hint = suggestion(name, settings.assignments)
             raise error_at(path, name, f"`offer` names {name}, which is no assignment.{hint}")
     return settings
+
+
+def _require_zone(path: Path, settings: Settings) -> None:
+    try:
+        zone = settings.zone
+    except (LookupError, ValueError, OSError):
+        zones = {name.lower(): name for name in available_timezones()}
+        close = get_close_matches(str(settings.timezone).lower(), zones, n=1)
+        hint = f"Did you mean {zones[close[0]]}?" if close else "Write it as in Europe/Berlin."
+        raise error_at(path, "timezone", f"{settings.timezone} is no time zone. {hint}") from None
+    for name, assignment in settings.assignments.items():
+        if assignment.due and not (zone or assignment.due.tzinfo):
+            raise UserError(f"{path}: the deadline of {name} has no zone. {_DUE_RULE}")
 
 
 def error_at(path: Path, word: str, message: str) -> UserError:
@@ -108,10 +136,13 @@ def _located(path: Path, lines: list[str], message: str) -> UserError:
     cause = message.partition(" - at ")[0].replace("Object contains unknown field", "Unknown key")
     if unknown := re.match(r"Unknown key `(.*)`", cause):
         keys = [key for table in Table.__subclasses__() for key in table.__struct_fields__]
-        cause += "." + suggestion(unknown[1], keys)
+        if unknown[1] in Settings.__struct_fields__:
+            cause += " in this table. It belongs at the top of the file."
+        else:
+            cause += "." + suggestion(unknown[1], keys)
     elif missing := re.match(r"Object missing required field `(.*)`", cause):
         cause = f"This table has no `{missing[1]}`. Is a table's name misspelt, here or below?"
     elif message.endswith(".due`"):
-        cause = "Write the deadline with its time and zone, as in 2027-02-05T23:59:00-05:00."
+        cause = _DUE_RULE
     line = max(number, 1)
     return UserError(f"{path}, line {line}: {cause}\n    {lines[line - 1].strip()}")

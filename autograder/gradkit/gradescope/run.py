@@ -10,52 +10,61 @@ from typing import Any
 
 from gradkit.course.settings import read_settings
 from gradkit.errors import UserError
+from gradkit.gradescope import BUNDLE
 from gradkit.gradescope.driver import RESULT_VARIABLE
 from gradkit.results.result import Result
 from gradkit.views.gradescope import results_json, ungraded_json
-from gradkit.worker.launcher import Launcher
+from gradkit.worker.launcher import Confinement, Launcher
 
 # Gradescope stops a run after 10 minutes, and records a zero.
 _SECONDS = 420
+UNCONFINED = "GRADKIT_UNCONFINED"
 
 
 def main(assignment: str, root: str, *flags: str) -> None:
     folder = Path(root).resolve()
-    if "--print-result" in flags:
-        return print(json.dumps(_grade(assignment, folder, trusted=True)))
+    if "--print-result" in flags:  # under `otter run`, on the instructor's own machine
+        confinement: Confinement = "none" if os.environ.get(UNCONFINED) == "1" else "full"
+        return print(json.dumps(_grade(assignment, folder, folder / "upload", confinement)))
     _write(folder, ungraded_json("The run stopped before it had finished."))
     try:
-        result = _grade(assignment, folder, trusted=False)
-        options = read_settings(folder / "source" / "assignments" / "course.toml").gradescope
+        result = _grade(assignment, folder, folder / "submission", "container")
+        options = read_settings(_course_folder(folder) / "assignments" / "course.toml").gradescope
         results = results_json(result, options.show_hidden, options.leaderboard)
-        if result["status"] == "graded":
+        if result["status"] != "error":
             results["score"] = _otter_score(folder, result)
     except Exception as error:
         results = ungraded_json(f"The grader failed: {error}")
     _write(folder, results)
 
 
-def _grade(assignment: str, root: Path, trusted: bool) -> Result:
-    """`trusted` work, as under `otter run`, is still graded where nothing can confine it."""
+def _grade(assignment: str, root: Path, upload: Path, confinement: Confinement) -> Result:
     # The worker warms up while this process loads the course.
-    with closing(Launcher("container")) as launcher:
-        from gradkit.classroom.attempt import grade_found
+    with closing(Launcher(confinement)) as launcher:
+        from gradkit.attempt import failed, grade_found
         from gradkit.course.loader import load_course
         from gradkit.grader import Grader
-        from gradkit.intake.submission import read_submission
+        from gradkit.intake.submission import find_work
+        from gradkit.intake.tree import Folder, on_disk
 
-        course = load_course(root / "source")
-        asked = course.assignment(assignment)
-        found = read_submission(root / "submission", course, asked)
+        course = load_course(_course_folder(root))
+        asked, student = course.assignment(assignment), _student(root)
+        top = on_disk(upload)
+        assert isinstance(top, Folder)
+        # Otter copies the zip's own files into the upload, and those hold the solutions.
+        found = find_work([entry for entry in top.entries() if entry.name != BUNDLE], course, asked)
         try:
             grader = Grader(course, launcher=launcher)
-        except UserError:
-            if not trusted:
-                raise
-            grader = Grader(course, confined=False)
+        except UserError as error:
+            reason = str(error).replace("add --unconfined", f"set {UNCONFINED}=1 for `otter run`")
+            return failed(asked, student, reason)
         with grader:
             grader.seconds = _SECONDS
-            return grade_found(grader, asked, _student(root), found)
+            return grade_found(grader, asked, student, found)
+
+
+def _course_folder(root: Path) -> Path:
+    return root / "source" / "files" / BUNDLE
 
 
 def _student(root: Path) -> str:
@@ -78,7 +87,7 @@ def _otter_score(root: Path, result: Result) -> float:
             (stage / folder).mkdir()
         (stage / "result.json").write_text(json.dumps(result))
         os.environ[RESULT_VARIABLE] = str(stage / "result.json")
-        run_otter(str(stage), logo=False)
+        run_otter(str(stage), logo=False, plugins=[])
         otter = json.loads((stage / "results" / "results.json").read_bytes())
         shutil.copy(stage / "results" / "results.pkl", root / "results")  # for `otter grade`
     total = sum(test.get("score", 0) for test in otter["tests"])

@@ -12,7 +12,16 @@ from gradkit.errors import UserError
 from gradkit.intake import limits
 from gradkit.intake.archives import ARCHIVE, Unpacker, open_zip
 from gradkit.intake.listing import list_files
-from gradkit.intake.lms import Attempt, Person, blackboard, canvas, gradescope, moodle, plain
+from gradkit.intake.lms import (
+    Attempt,
+    Person,
+    blackboard,
+    brightspace,
+    canvas,
+    gradescope,
+    moodle,
+    plain,
+)
 from gradkit.intake.names import RUN_FILE, is_clutter, natural, python_name
 from gradkit.intake.tree import Entry, File, Folder, Unreadable, on_disk
 from gradkit.results.record import PLAIN
@@ -21,6 +30,8 @@ READERS: dict[str, Callable[[list[Entry]], list[Attempt]]] = {
     "Gradescope": gradescope.read,
     "Moodle": moodle.read,
     "Blackboard": blackboard.read,
+    "Brightspace": brightspace.read,
+    "Canvas (anonymous)": canvas.read_anonymous,
     "Canvas": canvas.read,  # last: its pattern is the loosest
 }
 
@@ -53,8 +64,10 @@ def open_download(path: Path, modules: list[str]) -> Iterator[Download]:
 
 
 def _split(everything: list[Entry], modules: list[str], zipped: bool, depth: int = 0) -> Download:
-    everything = sorted(everything, key=lambda entry: natural(entry.name))
-    entries = [e for e in everything if not is_clutter(e.name) and not _is_output(e)]
+    entries: list[Entry] = []
+    ignored: list[Entry] = []
+    for entry in sorted(everything, key=lambda entry: natural(entry.name)):
+        (ignored if is_clutter(entry.name) or _is_output(entry) else entries).append(entry)
     students = plain.read(entries)
     if download := _recognise(entries, students):
         taken = _taken(download.attempts)
@@ -62,24 +75,25 @@ def _split(everything: list[Entry], modules: list[str], zipped: bool, depth: int
         taken = _taken(students)
     else:
         workspace = _holds_modules(entries, modules) and any(e.name == "check.py" for e in entries)
-        download = Download(PLAIN, [] if workspace else students, {})
+        entries = plain.without_subfolders(entries)
+        download = Download(PLAIN, [] if workspace else plain.read(entries), {})
         taken = _taken(download.attempts)
-    kept = set(map(id, entries))
-    for entry in everything:
-        if id(entry) not in taken:
-            path = entry.name + "/" * isinstance(entry, Folder)
-            download.strays[path] = "unmatched" if id(entry) in kept else "ignored"
+    for fate, group in (("ignored", ignored), ("unmatched", entries)):
+        for entry in group:
+            if id(entry) not in taken:
+                download.strays[entry.name + ("/" if isinstance(entry, Folder) else "")] = fate
     return download
 
 
 def _recognise(entries: list[Entry], students: list[Attempt]) -> Download | None:
-    """The LMS that accounts for more students than folders and zips by name would."""
+    """The LMS that accounts for most students, if more than folders and zips by name would."""
+    found = []
     for layout, read in READERS.items():
-        if attempts := read(entries):
-            taken = _taken(attempts)
-            if len(attempts) > sum(id(student.parts[0][0]) not in taken for student in students):
-                return Download(layout, attempts, {})
-    return None
+        attempts = read(entries)
+        taken = _taken(attempts)
+        if len(attempts) > sum(id(student.parts[0][0]) not in taken for student in students):
+            found.append((len(taken), Download(layout, attempts, {})))
+    return max(found, key=lambda pair: pair[0])[1] if found else None
 
 
 def _unwrap(only: Attempt, modules: list[str], zipped: bool, depth: int) -> Download | None:

@@ -1,5 +1,6 @@
 """What a class run keeps: a record for each student, and a summary of them all."""
 
+import shlex
 from dataclasses import dataclass, field
 from sys import intern
 from typing import NamedTuple, TypedDict
@@ -25,11 +26,29 @@ class Adjustment(TypedDict):
     reason: str
 
 
-class Record(Result):
-    """The result of the attempt that counts. Here `score` is the final score.
+class HoldRecord(TypedDict):
+    cause: str
+    step: str
 
-    Stored records must stay readable: a field that is added later has to be optional.
-    """
+
+class Hold(NamedTuple):
+    """Why a score is not final, and the step that settles it, where {id} is the student's."""
+
+    cause: str
+    step: str = "To count it as it is, add --accept {id}."
+
+    def about(self, student: str) -> HoldRecord:
+        return {"cause": self.cause, "step": self.step.replace("{id}", shlex.quote(student))}
+
+
+class _Optional(TypedDict, total=False):
+    """Stored records must stay readable, so a field that they may lack goes here."""
+
+    held: list[HoldRecord]
+
+
+class Record(Result, _Optional):
+    """The result of the attempt that counts. Here `score` is the final score, unless held."""
 
     name: str
     email: str
@@ -66,7 +85,16 @@ class Row:
     scores: dict[str, float]  # by question
     mistakes: list[Mistake]
     files: str  # one line for each file of each attempt
+    held: list[HoldRecord]
     outdated: bool = False  # left as it was by --only, although its inputs changed
+
+    @property
+    def final_score(self) -> float | None:
+        return None if self.held else self.score
+
+    @property
+    def remarks(self) -> str:
+        return " ".join([*(f"{hold['cause']} {hold['step']}" for hold in self.held), *self.review])
 
     @classmethod
     def of(cls, record: Record, file: str) -> "Row":
@@ -81,7 +109,7 @@ class Row:
             name=record["name"],
             email=record["email"],
             file=file,
-            status=record["status"],
+            status="held" if record.get("held") else record["status"],
             score=record["score"],
             raw_score=record["raw_score"],
             days_late=record["days_late"],
@@ -91,6 +119,7 @@ class Row:
             scores={intern(q["name"]): q["score"] for q in questions},
             mistakes=[Mistake(q["name"], q["mistake"]) for q in questions if q["mistake"]],
             files=intern("\n".join(files)),
+            held=record.get("held", []),
         )
 
 
@@ -98,6 +127,14 @@ class Move(NamedTuple):
     student: str
     before: float | None
     after: float | None
+
+
+class Upload(NamedTuple):
+    lms: str
+    column: str
+    maximum: float
+    scores: int
+    advice: str
 
 
 @dataclass
@@ -112,6 +149,8 @@ class ClassResult:
     strays: dict[str, str] = field(default_factory=dict)  # files of no student -> their fate
     moved: list[Move] = field(default_factory=list)  # since the last complete run
     warnings: list[str] = field(default_factory=list)
+    inputs: list[str] = field(default_factory=list)  # those that an earlier run was given
+    upload: Upload | None = None
     graded: int = 0  # attempts that ran this time
     reused: int = 0  # attempts whose stored result still held
 

@@ -7,8 +7,11 @@ from gradkit.results.result import QuestionResult, Result
 _FORMATS = {"output_format": "text", "test_output_format": "text", "test_name_format": "text"}
 _EXPLANATION = (
     "These are the public checks, the same as in check.py. Hidden checks of the same kinds, on "
-    "other inputs, follow: they decide your score, which appears when grades are published."
+    "other inputs, decide your score."
 )
+# Gradescope shows no total while any test is hidden.
+_SHOWN_LATER = "It appears here when grades are published."
+_NEVER_SHOWN = "It is not shown here: your instructor will give it to you."
 
 
 def results_json(result: Result, show_hidden: bool, leaderboard: bool) -> dict[str, Any]:
@@ -20,9 +23,10 @@ def results_json(result: Result, show_hidden: bool, leaderboard: bool) -> dict[s
     board = [
         {"name": q["name"], "value": q["metric"]} for q in questions if q["metric"] is not None
     ]
+    when = _SHOWN_LATER if show_hidden else _NEVER_SHOWN
     return {
         "score": result["score"],
-        "output": "\n\n".join([_EXPLANATION, *result["notes"]]),
+        "output": "\n\n".join([f"{_EXPLANATION} {when}", *result["notes"]]),
         "stdout_visibility": "hidden",
         "tests": tests,
         **({"leaderboard": board} if leaderboard else {}),
@@ -31,12 +35,15 @@ def results_json(result: Result, show_hidden: bool, leaderboard: bool) -> dict[s
 
 
 def ungraded_json(reason: str, score: float | None = None) -> dict[str, Any]:
-    """With no `score`, it is the grader's fault, which must not be recorded as a zero."""
+    """With no `score`, it is the grader's fault. Gradescope needs a number even then."""
     if score is None:
-        reason = f"This was not graded, through no fault of yours. Tell your instructor. {reason}"
+        reason = (
+            "This was not graded, through no fault of yours, and the 0 is not your score. "
+            f"Tell your instructor. {reason}"
+        )
     test = {"name": "Not graded", "status": "failed", "output": reason, "visibility": "visible"}
-    scored = {} if score is None else {"score": score}
-    return {**scored, "output": reason, "stdout_visibility": "hidden", "tests": [test], **_FORMATS}
+    shown = {"output": reason, "stdout_visibility": "hidden", "tests": [test]}
+    return {"score": score or 0, **shown, **_FORMATS}
 
 
 def confirm(result: Result, name: str, position: int) -> None:

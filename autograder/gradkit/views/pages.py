@@ -44,6 +44,7 @@ def report_page(result: ClassResult) -> str:
         questions=statistics.questions(result),
         mistakes=statistics.common_mistakes(result),
         flagged=sorted((r for r in result.rows if r.review), key=lambda r: r.status != "error"),
+        held=[row for row in result.rows if row.held],
         listings={listing: index for index, listing in enumerate(listings)},
     )
 

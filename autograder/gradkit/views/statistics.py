@@ -24,7 +24,7 @@ class CommonMistake(NamedTuple):
 
 
 def graded(result: ClassResult) -> list[Row]:
-    return [row for row in result.rows if row.status == "graded"]
+    return [row for row in result.rows if row.scores]
 
 
 def averages(result: ClassResult) -> tuple[float, float] | None:

@@ -15,10 +15,10 @@ def grades(result: ClassResult) -> bytes:
     header += ["days_late", "penalty", "adjustment", *result.points, "review"]
     rows = (
         [
-            *(row.student, row.name, row.status, row.score, result.max_score, row.raw_score),
+            *(row.student, row.name, row.status, row.final_score, result.max_score, row.raw_score),
             *(row.days_late, row.penalty, row.adjustment),
             *(row.scores.get(question) for question in result.points),
-            " ".join(row.review),
+            row.remarks,
         ]
         for row in result.rows
     )
@@ -34,10 +34,11 @@ def otter_grades(result: ClassResult) -> bytes:
     ]
     for row in result.rows:
         missing = None if row.score is None else 0
-        share = None if row.score is None else row.score / (result.max_score or 1)
-        status = "Completed" if row.status == "graded" else f"{row.status}: {' '.join(row.review)}"
+        score = row.final_score
+        share = None if score is None else score / (result.max_score or 1)
+        status = "Completed" if row.status == "graded" else f"{row.status}: {row.remarks}"
         scores = [row.scores.get(question, missing) for question in questions]
-        rows.append([row.student, *scores, row.score, share, status])
+        rows.append([row.student, *scores, score, share, status])
     return _csv(rows)
 
 
@@ -48,11 +49,13 @@ def _csv(rows: Iterable[Iterable[Cell]]) -> bytes:
 
 
 def _cell(value: Cell) -> str:
-    if isinstance(value, str):  # never a formula, whatever a student is called
-        value = printable(value)
-        return (
-            "'" + value
-            if value.lstrip().startswith(("=", "+", "-", "@")) and value != "--"
-            else value
-        )
+    if isinstance(value, str):
+        return as_text(value)
     return "" if value is None else points(value)
+
+
+def as_text(value: str) -> str:
+    """A cell that is never a formula, whatever a student is called."""
+    value = printable(value)
+    is_formula = value.lstrip().startswith(("=", "+", "-", "@")) and value != "--"
+    return "'" + value if is_formula else value

@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
+from gradkit.intake.names import python_name
 from gradkit.intake.tree import Entry, File, Folder
+from gradkit.results.record import Hold
 
 
 class Person(NamedTuple):
@@ -15,13 +17,20 @@ class Person(NamedTuple):
     name: str = ""
     email: str = ""
 
+    def __str__(self) -> str:
+        return f"{self.name} ({self.id})" if self.name not in ("", self.id) else self.id
+
 
 @dataclass(slots=True)
 class Attempt:
     people: list[Person]  # several for a group
     label: str = ""  # tells it from the same student's other attempts
     submitted: datetime | None = None  # without a zone if the download gives none
+    unreadable_time: str = ""  # what the download gives in place of one
     marked_late: bool = False
+    most_days_late: int | None = None  # by the LMS's own count, if it gives one
+    other_times: list[datetime] = field(default_factory=list)  # of attempts that are not there
+    holds: list[Hold] = field(default_factory=list)
     parts: list[tuple[Entry, str]] = field(default_factory=list)  # each with its original name
     records: list[Entry] = field(default_factory=list)  # the LMS's own files about it
     review: list[str] = field(default_factory=list)
@@ -38,3 +47,23 @@ class Attempt:
             else:
                 entries.append(entry)
         return entries
+
+
+def accumulate(attempts: list[Attempt]) -> list[Attempt]:
+    """Put attempts in order of time. One of loose files also gets those handed in before it.
+
+    Where each upload is an attempt, students send a forgotten or mended module on its own.
+    """
+    attempts = sorted(attempts, key=lambda attempt: attempt.submitted or datetime.max)
+    so_far: dict[str, dict[str, Entry]] = {}
+    for attempt in attempts:
+        student, entries = attempt.people[0].id, attempt.entries()
+        modules = {name.stem: entry for entry in entries if (name := python_name(entry.name))}
+        earlier = so_far.get(student, {}) if modules else {}
+        carried = [entry for module, entry in earlier.items() if module not in modules]
+        if carried:
+            attempt.parts += [(entry, entry.name) for entry in carried]
+            names = ", ".join(entry.name for entry in carried)
+            attempt.review.append(f"Graded together with {names} from an earlier attempt.")
+        so_far[student] = earlier | modules
+    return attempts

@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from datetime import datetime
 
-from gradkit.intake.lms import Attempt, Person
+from gradkit.intake.lms import Attempt, Person, accumulate
 from gradkit.intake.tree import Entry, File, Unreadable
 
 _NAME = re.compile(r"(.+?)_attempt_(\d{4}(?:-\d\d){5})(?:\.txt|_(.+))", re.DOTALL)
@@ -23,7 +23,7 @@ def read(entries: list[Entry]) -> list[Attempt]:
     for entry, match in named:
         head, stamp, original = match.groups()
         if (head, stamp) not in attempts:
-            attempts[head, stamp] = Attempt([people[head]], f"attempt {stamp}", _time(stamp))
+            attempts[head, stamp] = Attempt([people[head]], f"attempt {stamp}", _time(stamp), stamp)
         if not original:
             attempts[head, stamp].records.append(entry)
 
@@ -35,11 +35,15 @@ def read(entries: list[Entry]) -> list[Attempt]:
             if stored in unclaimed and owners.get(stored, head) == head:
                 attempts[head, stamp].parts.append((unclaimed.pop(stored), original))
             else:
-                attempts[head, stamp].review.append(f"The download lacks {original}.")
+                attempts[
+                    head, stamp
+                ].fault = (
+                    f"The receipt lists {original}, but the download lacks it. Download it again."
+                )
     for entry, match in named:
         if match[3] and entry.name in unclaimed:
             attempts[match[1], match[2]].parts.append((entry, match[3]))
-    return list(attempts.values())
+    return accumulate(list(attempts.values()))
 
 
 def _people(heads: set[str], receipts: dict[tuple[str, str], str]) -> dict[str, Person]:

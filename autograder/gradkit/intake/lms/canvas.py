@@ -1,4 +1,7 @@
-"""Canvas: flat files named `<name>[_LATE]_<user id>_<attachment id>_<file>`."""
+"""Canvas: flat files named `<name>[_LATE]_<user id>_<attachment id>_<file>`.
+
+While an assignment is anonymous, they are `[LATE_]anon_<anonymous id>_<attachment id>_<file>`.
+"""
 
 import re
 from collections import defaultdict
@@ -7,9 +10,13 @@ from typing import NamedTuple
 
 from gradkit.intake.lms import Attempt, Person
 from gradkit.intake.tree import Entry, Folder
+from gradkit.results.record import Hold
 
 # Text and link submissions have no attachment: they end in "text.html" or "link.html".
 _IDS = re.compile(r"_(?=([1-9]\d{0,19})_(?:(\d{1,20})_(.+)|(?:text|link)\.html)$)", re.DOTALL)
+_ANONYMOUS = re.compile(
+    r"(LATE_)?anon_([A-Za-z0-9]+)_(?:(\d{1,20})_(.+)|(?:text|link)\.html)", re.DOTALL
+)
 _REPEATED = re.compile(r"-(\d|[0-9a-f-]{36})(?=\.\w+$)")
 _LATE = re.compile(r"^LATE_|_LATE$")
 
@@ -24,14 +31,35 @@ class _Upload(NamedTuple):
 
 
 def read(entries: list[Entry]) -> list[Attempt]:
-    by_user: dict[str, list[_Upload]] = defaultdict(list)
     uploads = _uploads(entries)
+    # Zips such as `<student>_2027_02_hw1.zip` only look like Canvas's.
+    if len({each.name for each in uploads}) > 1.5 * len({each.user for each in uploads}):
+        return []
+    return _attempts(uploads)
+
+
+def read_anonymous(entries: list[Entry]) -> list[Attempt]:
+    uploads = []
+    for entry in entries:
+        if not isinstance(entry, Folder) and (match := _ANONYMOUS.fullmatch(entry.name)):
+            late, user, attachment, file = match.groups("")
+            uploads.append(_Upload(attachment, user, "", bool(late), file, entry))
+    return _attempts(uploads)
+
+
+def _attempts(uploads: list[_Upload]) -> list[Attempt]:
+    by_user: dict[str, list[_Upload]] = defaultdict(list)
     for upload in sorted(uploads, key=lambda upload: int(upload.attachment or 0)):
         by_user[upload.user].append(upload)
-    # Zips such as `<student>_2027_02_hw1.zip` only look like Canvas's.
-    if len({upload.name for upload in uploads}) > 1.5 * len(by_user):
-        return []
-    return [_attempt(run) for own in by_user.values() for run in _runs(own)]
+    attempts = []
+    for own in by_user.values():
+        names = sorted({upload.name for upload in own})
+        for run in _runs(own):
+            attempts.append(_attempt(run))
+            if len(names) > 1:
+                cause = f"This id has files under the names {' and '.join(names)}."
+                attempts[-1].holds.append(Hold(cause))
+    return attempts
 
 
 def _uploads(entries: list[Entry]) -> list[_Upload]:
@@ -71,11 +99,10 @@ def _runs(uploads: list[_Upload]) -> list[list[_Upload]]:
 
 
 def _attempt(uploads: list[_Upload]) -> Attempt:
-    last, names = uploads[-1], sorted({upload.name for upload in uploads})
+    last = uploads[-1]
     return Attempt(
         [Person(last.user, last.name)],
         label=f"upload {last.attachment}",
         marked_late=any(upload.late for upload in uploads),
         parts=[(upload.entry, upload.file) for upload in uploads],
-        review=[f"This id has files under the names {' and '.join(names)}."] * (len(names) > 1),
     )

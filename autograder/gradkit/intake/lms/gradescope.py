@@ -18,6 +18,9 @@ METADATA = "submission_metadata.yml"
 
 _SUBMISSION = re.compile(r"submission_\d+")
 _KEY = re.compile(r"""['"]?(submission_\d+)|  ['"]?:(\w+)['"]?:""")
+_CREATED = re.compile(
+    r""":created_at['"]?: *(?:&\w+ )?['"]?(\d{4}-\d\d-\d\d[ T]\d[\d:. Z+-]*[\dZ])"""
+)
 # Every scalar stays text, so that ids keep their leading zeros.
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
@@ -50,12 +53,19 @@ def _load(metadata: File) -> dict[str, Any]:
 
 
 def _wanted(lines: Iterable[str]) -> Iterator[str]:
-    """Blank out stray document markers, and old results, which are most of a large export."""
-    bulky = False
+    """Blank out stray document markers, and old results, which are most of a large export.
+
+    Of the history, a list of its times is left.
+    """
+    section = ""
     for line in lines:
         if key := _KEY.match(line):
-            bulky = key[2] in ("results", "history")
-        yield "\n" if bulky or line.rstrip() in ("...", "---") else line
+            section = key[2]
+        if section == "history":
+            times = "".join(f"  - {time}\n" for time in _CREATED.findall(line))
+            yield ("  :history:\n" if key else "\n") + times
+        else:
+            yield "\n" if section == "results" or line.rstrip() in ("...", "---") else line
 
 
 def _attempt(label: str, fields: object) -> Attempt:
@@ -63,6 +73,9 @@ def _attempt(label: str, fields: object) -> Attempt:
     listed = fields.get(":submitters") or []
     people = [person for item in listed if isinstance(item, dict) and (person := _person(item))]
     attempt = Attempt(people or [Person(label)], label, _time(fields.get(":created_at")))
+    if attempt.submitted is None:
+        attempt.unreadable_time = str(fields.get(":created_at") or "missing")
+    attempt.other_times = [time for text in fields.get(":history") or [] if (time := _time(text))]
     if not people:
         attempt.review.append(f"{METADATA} does not say whose this is.")
     return attempt

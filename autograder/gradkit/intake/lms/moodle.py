@@ -1,18 +1,22 @@
-"""Moodle: `<full name>_<participant id>_assignsubmission_<kind>`, as a folder or a prefix."""
+"""Moodle: `<name>_<number>_assignsubmission_<kind>`, as a folder or a prefix.
+
+These are a participant's name and id, or a team's. Only the grading worksheet tells which.
+"""
 
 import re
 
 from gradkit.intake.lms import Attempt, Person
 from gradkit.intake.tree import Entry
 
-_NAME = re.compile(r"(.*?)_(\d+)_assignsubmission_[a-z]+(?:_(.*))?", re.DOTALL)
+# The team of those who are in no group has no number.
+_NAME = re.compile(r"(.*?)(?:_(\d+))?_+assignsubmission_[a-z]+(?:_(.*))?", re.DOTALL)
 
 
 def read(entries: list[Entry]) -> list[Attempt]:
     attempts: dict[str, Attempt] = {}
     for entry in entries:
         if match := _NAME.fullmatch(entry.name):
-            name, participant, original = match.groups("")
-            attempt = attempts.setdefault(participant, Attempt([Person(participant, name)]))
-            attempt.parts.append((entry, original))
+            name, number, original = match.groups("")
+            person = Person(number or name, name)
+            attempts.setdefault(person.id, Attempt([person])).parts.append((entry, original))
     return list(attempts.values())
