@@ -188,6 +188,11 @@ def test_lists_name_students_by_anything_that_the_roster_holds(instructor, liste
     assert instructor.uploaded()["4007"] == 90
 
 
+def test_a_short_list_in_utf8_is_not_taken_for_another_encoding(instructor, listed):
+    listed(adjustments="student,points,reason\nSämplé 07,\N{MINUS SIGN}1,Très bien")
+    assert instructor.uploaded()["4007"] == 69
+
+
 def test_a_repeated_option_adds(instructor, listed):
     first = instructor.save("a.csv", "student,points,reason\n7,1,One")
     times = instructor.save("t.csv", "student,submitted\n7,2027-02-07 12:00")

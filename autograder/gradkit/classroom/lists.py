@@ -25,7 +25,7 @@ _COMMON = {
     "first name": ("first name", "firstname"),
     "last name": ("last name", "lastname", "surname"),
     "assignment": ("assignment",),
-    "reason": ("reason", "comment", "comments", "note", "notes"),
+    "reason": ("reason", "comment", "comments", "note", "notes", "remark", "remarks"),
 }
 _EXTENSIONS = {
     "due": ("due", "due date", "new due date", "deadline", "until"),
@@ -161,7 +161,9 @@ class Lists:
         if table.text(row, "last name"):
             names.append(f"{table.text(row, 'first name')} {table.text(row, 'last name')}")
         texts = table.texts(row, _IDS) + names
-        who = ", ".join(map(repr, texts)) or "named"
+        if not texts:
+            raise table.sheet.error(row, "it names no student.")
+        who = ", ".join(map(repr, texts))
         found = [students for text in texts if (students := self.roster.find(text))]
         if not found:
             raise table.sheet.error(

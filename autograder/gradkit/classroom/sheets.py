@@ -1,5 +1,6 @@
 """Read a table as Excel and the LMSs save it: CSV in several encodings, or a workbook."""
 
+import codecs
 import csv
 import io
 import math
@@ -10,15 +11,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-import charset_normalizer
+from bs4.dammit import UnicodeDammit
 from python_calamine import CalamineError, CalamineWorkbook
 
 from gradkit.errors import UserError
 
 MAX_MB = 50
 _TITLE_ROWS = 50  # how far down the header may be
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # Excel's "CSV UTF-8", "Unicode Text" and "CSV"
-_SAVE_AGAIN = 'Save it as "CSV UTF-8" or as .xlsx.'
+# Excel's "CSV UTF-8" and plain "CSV". Its "Unicode Text" is known by the byte order mark.
+_ENCODINGS = ["utf-8", "windows-1252"]
 
 # Sees a row and the next one that holds anything, both as `plain` gives them.
 HeaderTest = Callable[[list[str], list[str]], bool]
@@ -90,18 +91,16 @@ def _as_text(cell: object) -> str:
 
 def _splits(path: Path, content: bytes) -> Iterator[Sheet]:
     """The text, split by each separator in turn."""
-    decoded = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=1).best()
-    if decoded is None:
-        raise UserError(f"{path} is neither text nor a workbook that can be read. {_SAVE_AGAIN}")
-    text = str(decoded).lstrip("\ufeff")
+    text = UnicodeDammit(content, user_encodings=_ENCODINGS).unicode_markup or ""
+    has_bom = content.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE))
     newline = "\r\n" if "\r\n" in text else "\n"
     for separator in ",;\t|":
         lines = io.StringIO(text, newline="")
         try:
             rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
         except csv.Error as error:
-            raise UserError(f"{path} cannot be read ({error}). {_SAVE_AGAIN}") from None
-        yield Sheet(path, rows, "", separator, newline, decoded.bom)
+            raise UserError(f"{path} cannot be read ({error}). Save it as .xlsx.") from None
+        yield Sheet(path, rows, "", separator, newline, has_bom)
 
 
 def _find_header(sheet: Sheet, is_header: HeaderTest) -> bool:

@@ -37,7 +37,7 @@ def read(sheet: Sheet, wanted: Wanted) -> Gradebook:
             "Set its primary display to Score in Blackboard, and export it again."
         )
     identity = [sheet.column(name) for name in _IDENTITY]
-    if "username" not in sheet.columns:  # another language
+    if not {"last name", "student id"} & set(sheet.columns):  # another language
         identity = [index if index < min(grades) else None for index in range(len(_IDENTITY))]
     last, first, username, student_id = identity
     students = [

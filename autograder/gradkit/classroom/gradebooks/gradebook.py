@@ -49,7 +49,7 @@ class Gradebook:
                     student.row, f"the id {student.key} is in row {first + 1} too. Export it again."
                 )
         if not self.students:
-            raise UserError(f"{self.sheet.path} lists no students.")
+            raise UserError(f"{self.sheet.path} lists no students with their ids.")
 
 
 def choose_column(sheet: Sheet, titles: dict[int, str], wanted: Wanted) -> int:
