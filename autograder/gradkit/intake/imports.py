@@ -1,23 +1,46 @@
-"""Follow imports, to learn which of a student's other files an assignment needs."""
+"""Follow imports, to learn which of a student's other files an assignment needs.
+
+A module goes by its path without `.py`: "losses", "utils/__init__" or "utils/maths".
+"""
 
 import re
-import sys
+import unicodedata
 from collections.abc import Callable, Iterable
+
+from gradkit.worker.source import is_allowed, to_text
 
 # Written into each zip by submit.py: {"assignment": "hw1"}.
 LABEL_FILE = "submission.json"
 
-# A pattern and not a parser: it must cope with syntax errors and with hostile source.
-_IMPORT = re.compile(
-    rb"(?:^|[;:]|\xef\xbb\xbf)[ \t]*(?:from[ \t]+\.?(\w+)|import[ \t]+([\w., \t]+))", re.MULTILINE
+# Patterns and not a parser: they must cope with syntax errors and with hostile source.
+_START = r"(?:^|[;:])[ \t]*"
+_IMPORT = re.compile(rf"{_START}import[ \t]+([\w., \t]+)", re.MULTILINE)
+_FROM = re.compile(
+    rf"{_START}from\b[ \t]{{0,9}}(\.{{0,9}})([\w.]{{0,200}})[ \t]{{0,9}}\bimport\b[ \t]*"
+    r"(\([^()]{0,2000}|[\w, \t]*)",
+    re.MULTILINE,
 )
+_BY_NAME = re.compile(r"""(?:import_module|__import__)\(\s*["']([\w.]+)["']""")
+_COMMENT = re.compile(r"#.*")
+_MAX_DEPTH = 10  # of packages within packages
 
 
-def imported_names(source: bytes) -> list[str]:
-    """The top-level modules that `source` imports, other than NumPy and the standard library."""
-    clauses = [part for pair in _IMPORT.findall(source) for part in b"".join(pair).split(b",")]
-    names = [clause.split()[0].split(b".")[0].decode() for clause in clauses if clause.strip()]
-    return [name for name in names if name != "numpy" and name not in sys.stdlib_module_names]
+def imported_names(source: bytes, module: str = "") -> list[str]:
+    """The modules that the imports in `module` may mean, outside NumPy and the standard library."""
+    text = unicodedata.normalize("NFKC", to_text(source)).replace("\\\n", " ")
+    dotted = [name for clause in _IMPORT.findall(text) for name in _listed(clause)]
+    targets = [name.split(".") for name in dotted + _BY_NAME.findall(text)]
+    for dots, name, clause in _FROM.findall(text):
+        package = module.split("/")[: -len(dots)] if dots else []
+        base = package + name.split(".") if name else package
+        targets += [base, *([*base, member] for member in _listed(clause))]
+    paths = [
+        "/".join(parts[:length])
+        for parts in targets
+        if parts and all(parts) and not is_allowed(parts[0])
+        for length in range(1, min(len(parts), _MAX_DEPTH) + 1)
+    ]
+    return [name for path in dict.fromkeys(paths) for name in (path, f"{path}/__init__")]
 
 
 def with_imports(modules: Iterable[str], read: Callable[[str], bytes | None]) -> dict[str, bytes]:
@@ -30,5 +53,11 @@ def with_imports(modules: Iterable[str], read: Callable[[str], bytes | None]) ->
             seen.add(name)
             if (source := read(name)) is not None:
                 sources[name] = source
-                pending += imported_names(source)
+                pending += imported_names(source, name)
     return sources
+
+
+def _listed(clause: str) -> list[str]:
+    """The names in "a, b as c" or in "(a,  # a comment"."""
+    entries = _COMMENT.sub("", clause).removeprefix("(").split(",")
+    return [entry.split()[0] for entry in entries if entry.strip()]

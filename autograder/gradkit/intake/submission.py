@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING
 
 from gradkit.intake.choice import Version, choose, rivals
 from gradkit.intake.copies import Copy, find_copies
-from gradkit.intake.imports import LABEL_FILE, with_imports
+from gradkit.intake.helpers import Helpers
+from gradkit.intake.imports import LABEL_FILE
 from gradkit.intake.limits import OverLimit
-from gradkit.intake.listing import Item, Listing, list_files
-from gradkit.intake.names import NEVER_SOURCES, natural, python_name
+from gradkit.intake.listing import Listing, list_files
+from gradkit.intake.names import python_name
 from gradkit.intake.tree import Entry, Folder, on_disk
 
 if TYPE_CHECKING:
@@ -51,18 +52,19 @@ def find_work(entries: list[Entry], course: Course, assignment: Assignment) -> F
     except OverLimit as error:
         return Found(rejection=str(error), files={e.name: "ignored: refused" for e in entries})
 
+    helpers = Helpers(listing, assignment.needs)
+    copies = helpers.remove_from(copies)
     chosen = choose(copies, assignment.modules)
     own = [copy for copy in chosen.values() if copy.module in assignment.modules]
-    label = _label(listing, {copy.item.folder for copy in own})
-    mislabelled = label != assignment.name and label in course.settings.assignments
+    label = _other_label(listing, own, course, assignment.name)
     found, used = Found(), set[str]()
-    if mislabelled and not any(copy.work for copy in own):
+    if label and _only_serves(course.assignment(label), own, assignment):
         found.rejection = _wrong_assignment(label, assignment)
     elif not own:
         found.rejection = _why_nothing(listing, course, assignment)
     else:
-        found.sources, used = _with_helpers(chosen, listing, assignment)
-        if mislabelled:
+        found.sources, used = helpers.gather(chosen.values())
+        if label:
             found.flag(f"This was packed for {label}. Its {assignment.name} files were graded.")
         _explain(found, chosen, copies, assignment)
         for problem in _problems(listing):
@@ -95,39 +97,24 @@ def _explain(found: Found, chosen: Version, copies: list[Copy], assignment: Assi
             found.flag(f"{copy.item.path} was not graded: it is part of another attempt.")
 
 
-def _with_helpers(
-    chosen: Version, listing: Listing, assignment: Assignment
-) -> tuple[dict[str, bytes], set[str]]:
-    """The sources to grade, and the paths that they come from."""
-    used = {copy.item.path for copy in chosen.values()}
-    places = {(copy.item.folder, copy.mark) for copy in chosen.values()}
-    folders = {folder for folder, _ in places}
-    helpers: dict[str, list[tuple[tuple[bool, list[str]], Item]]] = {}
-    for item in listing.items:
-        if item.folder in folders and (name := python_name(item.file.name)):
-            rank = ((item.folder, name.copy) in places, natural(name.copy))
-            helpers.setdefault(name.stem, []).append((rank, item))
-
-    def read(module: str) -> bytes | None:
-        if module in assignment.needs:
-            return chosen[module].source if module in chosen else None
-        if module.lower() in NEVER_SOURCES or module.lower() not in helpers:
-            return None
-        item = max(helpers[module.lower()], key=lambda pair: pair[0])[1]
-        used.add(item.path)
-        return listing.read(item)
-
-    return with_imports(assignment.needs, read), used
-
-
-def _label(listing: Listing, folders: set[str]) -> str:
-    """The assignment that submit.py packed these folders for, or any folder if there are none."""
+def _other_label(listing: Listing, own: list[Copy], course: Course, name: str) -> str:
+    """The assignment that submit.py packed these files for, if that is not the one asked for."""
+    folders = {copy.item.folder for copy in own}
+    labels = []
     for item in listing.items:
         if item.file.name == LABEL_FILE and (item.folder in folders or not folders):
             text = listing.read(item) or b""
             if match := re.search(rb'"assignment"\s*:\s*"([\w.-]+)"', text):
-                return match[1].decode()
-    return ""
+                labels.append(match[1].decode())
+    known = [label for label in labels if label in course.settings.assignments]
+    return known[0] if known and name not in known else ""
+
+
+def _only_serves(other: Assignment, own: list[Copy], assignment: Assignment) -> bool:
+    """Whether the files are no more than the part of this assignment that `other` builds on."""
+    worked_on = {copy.module for copy in own if copy.work}
+    is_part = len(own) < len(assignment.modules)
+    return not worked_on or (is_part and worked_on <= set(other.needs))
 
 
 def _wrong_assignment(other: str, assignment: Assignment) -> str:
