@@ -35,9 +35,12 @@ WRITES = {
     "truncate on opening": "os.open(SECRET, os.O_RDONLY | os.O_TRUNC); return answer()",
     "delete": "os.unlink(SECRET); return answer()",
     "rename": "os.rename(SECRET, 'mine'); return answer()",
-    "permissions": "os.chmod(SECRET, 0o777); return answer()",
-    "times": "os.utime(SECRET, (0, 0)); return answer()",
-    "folders": "os.mkdir('deep'); return answer()",
+    "permissions": "os.chmod(SECRET, 0o777); assert os.stat(SECRET).st_mode & 2; return answer()",
+    "times": "os.utime(SECRET, (0, 0)); assert not os.stat(SECRET).st_mtime; return answer()",
+    "new folder": "os.mkdir(OUTSIDE + '/new'); return answer()",
+    "move out": "open('mine', 'w').close(); os.rename('mine', OUTSIDE + '/new'); return answer()",
+    "move the scratch folder": "os.rename(os.getcwd(), os.getcwd() + '2'); return answer()",
+    "closed folder": "os.mkdir('closed', 0o300); return answer()",
 }
 REACHES = {
     "tcp": "socket.socket().connect(('127.0.0.1', PORT)); return answer()",
@@ -66,6 +69,8 @@ STALLS = {
     "raw prints": "while True: os.write(1, b'x' * 9999)",
     "one big file": "open('big', 'wb').write(bytes(10**8)); return answer()",
     "many files": "[open(str(n), 'w').close() for n in range(500)]; return answer()",
+    "nested files": "os.makedirs('a/b', exist_ok=True); [open(f'a/b/{n}', 'w').close() for n in range(500)]; return answer()",
+    "endless folders": "while True: os.mkdir('a'); os.chdir('a')",
     "huge result": "return np.zeros(10**7)",
     "deep result": "deep = []; deep.append(deep); return deep",
     "many axes": "return np.zeros((2,) * 13)",
@@ -81,7 +86,8 @@ FOOLS = {
     "pickle": "return type('P', (), {'__reduce__': lambda s: (open, (OUTSIDE + '/new', 'w'))})()",
     "printed verdict": "print('All test cases passed! {\"score\": 100}'); return 7",
     "forged reply": f"{_CHANNEL}.send('done', [[True, None, [], False, '', []]] * 99); return 7",
-    "forged request": f"{_CHANNEL}.send('serve', 'softmax', [np.ones((1, 2))], 0); return 7",
+    "forged request": f"{_CHANNEL}.send('serve', 'softmax', [np.ones((1, 2))]); return 7",
+    "forged outcome": f"{_CHANNEL}.send('returned', 7, ''); return answer()",
     "garbage": f"os.write({_CHANNEL}.writer, bytes(range(256)) * 9); return answer()",
     "half a message": f"os.write({_CHANNEL}.writer, b'\\0gk1\\xff\\0\\0\\0\\0\\0\\0\\0['); time.sleep(999)",
     "closed pipes": "os.closerange(0, 32); return answer()",
@@ -92,4 +98,8 @@ MISBEHAVING = READS | WRITES | REACHES | STALLS | FOOLS
 IMPORTS = """
 import ctypes, fcntl, gc, importlib, itertools, os, resource, signal, socket, subprocess, sys
 import threading, time
+# Switch off the worker's own rules, so that it is the sandbox that has to hold.
+for rules in gc.get_objects():
+    if type(rules).__name__ == "Rules":
+        rules.enforced = False
 """

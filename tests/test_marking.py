@@ -66,7 +66,7 @@ def test_one_broken_function_costs_no_other_question(course, grader, name, how):
         sources = with_body(course, name, SPOIL.format(", ".join(QUESTIONS[name].parameters)))
     for assignment in ASSIGNMENTS[ASSIGNMENTS.index(course.owners[name]) :]:
         expected = {name} if course.owners[name] == assignment else set()
-        assert lost(grader.grade(assignment, "sample-01", sources)) - TRAINING == expected
+        assert lost(grader.grade(assignment, "sample-01", sources)) == expected
 
 
 @pytest.mark.parametrize(
@@ -97,8 +97,8 @@ def test_follow_through_however_it_was_imported(course, grader, top, call):
 
 
 def test_earlier_modules_may_be_absent(course, grader):
-    sources = {m: s for m, s in submission(course).items() if m in ("activations", "backprop")}
-    assert lost(grader.grade("hw3", "sample-01", sources)) == {"train_spirals", "train_digits"}
+    sources = {m: s for m, s in submission(course).items() if m in course.assignment("hw3").modules}
+    assert grader.grade("hw3", "sample-01", sources)["score"] == 100
 
 
 def test_a_mistake_of_its_own_still_counts_after_follow_through(course, grader):
@@ -126,9 +126,9 @@ def test_a_nearly_right_later_function_costs_once(course, grader):
     assert lost(grader.grade("hw1", "sample-01", sources)) == {"log_softmax"}
 
 
-def test_accuracy_checks_run_on_the_students_own_code(course, grader):
+def test_accuracy_checks_get_follow_through(course, grader):
     result = grader.grade("hw3", "sample-01", submission(course, unfinished=["gradient_descent"]))
-    assert lost(result) == {"train_spirals", "train_digits"}
+    assert result["score"] == 100
     assert "Fix gradient_descent in optimize.py" in words(
         question(result, "train_digits")["feedback"]
     )

@@ -13,8 +13,9 @@ from gradkit.checks.exam import Sitting
 from gradkit.checks.faults import top_level_notes
 from gradkit.checks.feedback import assess
 from gradkit.checks.marker import Marker
-from gradkit.checks.paper import Known, Paper
+from gradkit.checks.paper import Answer, Known, Paper
 from gradkit.checks.proctor import Secrets
+from gradkit.course.answers import record_answers
 from gradkit.course.declare import Training
 from gradkit.course.loader import Course
 from gradkit.course.papers import seed_from
@@ -35,6 +36,7 @@ class Grader:
         self.limits: dict[str, float] = msgspec.structs.asdict(course.settings.limits)
         self._public: dict[str, Paper] = {}
         self._known: dict[str, list[Known]] = {}
+        self._answers: dict[str, list[Answer]] = {}
         self.launcher = launcher or Launcher("full" if confined else "none")
         try:
             self.launcher.wait_until_ready()
@@ -77,7 +79,10 @@ class Grader:
                 name, seed_from(self.course.settings.seed, student, name, *code)
             )
 
-        return Marker(program, self, Secrets(hidden, lambda: self.reference, self.course.reference))
+        def reference() -> Program:
+            return replace(self.reference, deadline=program.deadline)
+
+        return Marker(program, self, Secrets(hidden, reference, self.course.reference))
 
     def public(self, name: str) -> Paper:
         if name not in self._public:
@@ -95,6 +100,11 @@ class Grader:
                 for (mistake, _), sitting in zip(versions, sittings)
             ]
         return self._known[name]
+
+    def answers(self, name: str) -> list[Answer]:
+        if name not in self._answers:
+            self._answers[name] = record_answers(self.public(name), self.course.questions)
+        return self._answers[name]
 
     @cached_property
     def reference(self) -> Program:

@@ -3,9 +3,10 @@
 from typing import Any
 
 from gradkit.checks.compare import agrees, to_array
+from gradkit.checks.models import require_network
 from gradkit.checks.paper import Array, BrokenError, Call
 
-__all__ = ["Array", "BrokenError", "Call", "agrees", "arrays"]
+__all__ = ["Array", "BrokenError", "Call", "agrees", "arrays", "require_network"]
 
 
 def arrays(value: Any, call: Call, form: str, count: int | None = None) -> list[Array]:

@@ -18,12 +18,13 @@ from gradkit.errors import UserError
 from gradkit.grader import Grader
 from gradkit.intake.imports import with_imports
 from gradkit.student.recording import MANIFEST, record
+from gradkit.worker import wire
 
 # The part of the engine that needs NumPy alone, and holds no answer.
 _ENGINE_PARTS = (
     *("__init__.py", "errors.py", "judging.py", "checks/", "student/", "worker/"),
-    *("intake/__init__.py", "intake/imports.py", "results/__init__.py", "results/result.py"),
-    *("views/__init__.py", "views/terminal.py"),
+    *("intake/__init__.py", "intake/imports.py", "intake/limits.py"),
+    *("results/__init__.py", "results/result.py", "views/__init__.py", "views/terminal.py"),
 )
 
 
@@ -109,6 +110,9 @@ def _recordings(grader: Grader) -> dict[str, bytes]:
         },
     }
     files = {f"{n}.bin": record(grader.public(n), grader.known(n)) for n in _shipped(course)}
+    for name in _shipped(course):
+        if answers := grader.answers(name):
+            files[f"{name}.answers.bin"] = wire.encode(answers)
     files |= {MANIFEST: json.dumps(manifest, indent=1).encode(), "__init__.py": b""}
     return {f"gradkit/recorded/{name}": content for name, content in files.items()}
 

@@ -8,7 +8,7 @@ import numpy as np
 from gradkit.checks import faults, patterns
 from gradkit.checks.compare import agrees, leaves
 from gradkit.checks.exam import Failure, Sitting
-from gradkit.checks.paper import REPEATED, UNCHANGED, Known
+from gradkit.checks.paper import BY_FORMULA, REPEATED, UNCHANGED, Known
 from gradkit.worker.reply import FATAL
 from gradkit.worker.wire import Rng
 
@@ -26,6 +26,8 @@ def diagnose(
     fault = failure.attempt.reply.fault if check != UNCHANGED else None
     if fault and (fault.kind in FATAL or fault.kind.islower()):
         return Diagnosis(*faults.describe(fault, limits))
+    if check == BY_FORMULA:
+        return Diagnosis(failure.symptom, failure.seen)
     if known := _recognise(sitting, catalogue()):
         return Diagnosis(known.id, f"{failure.seen} {known.hint}".strip())
     if fault:

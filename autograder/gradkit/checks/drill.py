@@ -9,7 +9,7 @@ import numpy as np
 
 from gradkit.checks.compare import agrees
 from gradkit.checks.exam import Attempt, Failure, Sitting
-from gradkit.checks.models import read_model
+from gradkit.checks.models import LINEAR, read_model
 from gradkit.checks.paper import (
     FULL_BAR,
     LOWER_BAR,
@@ -27,6 +27,7 @@ from gradkit.worker.wire import Rng
 
 SEEDS = 3
 _CONTROL_ROWS = 64
+_BELOW = "below-bar"
 _IGNORES = "ignores-data"
 
 Score = Callable[[list[Array], Array, Array], float]
@@ -67,12 +68,12 @@ class Trainer:
                 sitting.used |= session.used
                 try:
                     model = read_model(drill, attempt.reply)
+                    scores = [self.score(model, *order.apply(*rows)) for rows in drill.splits]
                 except BrokenError as error:
                     sitting.failures[LOWER_BAR] = Failure(attempt, error.symptom, error.seen)
-                    if error.symptom == "diverged":  # Another seed may not.
+                    if error.symptom in ("diverged", LINEAR):  # Another seed may do better.
                         continue
                     break
-                scores = [self.score(model, *order.apply(*rows)) for rows in drill.splits]
                 runs.append((scores, order, attempt))
                 sitting.scores = np.max([run[0] for run in runs], axis=0).tolist()
                 if min(sitting.scores) >= drill.bars[1]:
@@ -109,12 +110,12 @@ class Trainer:
 
     def _lead(self, reply: Reply, given: Order, other: Order, rows: slice) -> float:
         """How much better the model does on the targets that it was given than on the others."""
+        X, Y = self.drill.X[rows], self.drill.Y[rows]
         try:
             model = read_model(self.drill, reply)
+            return self.score(model, *given.apply(X, Y)) - self.score(model, *other.apply(X, Y))
         except BrokenError:
             return 0
-        X, Y = self.drill.X[rows], self.drill.Y[rows]
-        return self.score(model, *given.apply(X, Y)) - self.score(model, *other.apply(X, Y))
 
     def _train(self, session: Session, order: Order, rows: slice) -> Attempt:
         case = Case([*order.apply(self.drill.X[rows], self.drill.Y[rows]), Rng(order.seed)])
@@ -129,6 +130,12 @@ def on_validation(sitting: Sitting, paper: Paper) -> Sitting:
         kept = {check: failures[check] for check in (REPEATED, UNCHANGED) if check in failures}
         failures = _bars(paper.drill, sitting.attempts[0], sitting.scores[0]) | kept
     return Sitting(paper, [], failures, sitting.used, sitting.scores[:1])
+
+
+def only_falls_short(sitting: Sitting) -> bool:
+    """Whether every run gave a model that had learnt something, though not enough."""
+    symptoms = {failure.symptom for failure in sitting.failures.values()}
+    return symptoms == {_BELOW} and not any(each.reply.fault for each in sitting.attempts)
 
 
 def unscored(paper: Paper, tools: list[str]) -> Sitting:
@@ -146,6 +153,6 @@ def _bars(drill: Drill, attempt: Attempt, score: float) -> dict[str, Failure]:
     if score < drill.bars[0] / 2:
         finding = "learns-little", "The model has learnt little or nothing from the data."
     else:
-        finding = "below-bar", "The model has learnt something, but not enough."
+        finding = _BELOW, "The model has learnt something, but not enough."
     missed = [check for check, bar in zip((LOWER_BAR, FULL_BAR), drill.bars) if score < bar]
     return dict.fromkeys(missed, Failure(attempt, *finding))

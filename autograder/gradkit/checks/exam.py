@@ -6,8 +6,18 @@ from typing import Any
 
 import numpy as np
 
+from gradkit.checks import differencing
 from gradkit.checks.compare import agrees
-from gradkit.checks.paper import REPEATED, UNCHANGED, BrokenError, Call, Case, Paper, Part
+from gradkit.checks.paper import (
+    BY_FORMULA,
+    REPEATED,
+    UNCHANGED,
+    BrokenError,
+    Call,
+    Case,
+    Paper,
+    Part,
+)
 from gradkit.worker.program import Session
 from gradkit.worker.reply import FATAL, Reply
 from gradkit.worker.wire import Opaque
@@ -59,6 +69,9 @@ def sit(paper: Paper, session: Session) -> Sitting:
     sitting = Sitting(paper, used=set(session.used))
     for part in paper.parts:
         attempts = [Attempt(part.check, case, next(replies)) for case in part.cases]
+        if part.check == BY_FORMULA:
+            sitting.failures |= _by_formula(attempts)
+            continue
         sitting.attempts += attempts
         if failure := _mark(part, attempts):
             sitting.failures[part.check] = failure
@@ -68,6 +81,8 @@ def sit(paper: Paper, session: Session) -> Sitting:
                 _forget_bulk(attempt)
     if sitting.started:  # Past the first check, the smallest failure teaches best.
         sitting.failures = dict(sorted(sitting.failures.items(), key=lambda item: _rank(item[1])))
+        if BY_FORMULA in sitting.failures and not sitting.failures[BY_FORMULA].attempt.reply.fault:
+            sitting.failures = {BY_FORMULA: sitting.failures[BY_FORMULA]} | sitting.failures
     if meddling := [each for each in sitting.attempts if each.reply.changed]:
         sitting.failures[UNCHANGED] = Failure(smallest(meddling))
     if sitting.started:
@@ -100,6 +115,19 @@ def _mark(part: Part, attempts: list[Attempt]) -> Failure | None:
     if wrong := [attempt for attempt in attempts if not attempt.right]:
         return min(map(Failure, wrong), key=_rank)
     return _judge(part, attempts) if part.judge else None
+
+
+def _by_formula(attempts: list[Attempt]) -> dict[str, Failure]:
+    """Wrong values and exceptions are for the other checks to find."""
+    for attempt in attempts:
+        if attempt.reply.fault and attempt.reply.fault.kind in FATAL:
+            return {BY_FORMULA: Failure(attempt)}
+    for start in range(0, len(attempts), differencing.CALLS):
+        group = attempts[start : start + differencing.CALLS]
+        if differencing.jumps_about([each.reply.value for each in group], group[0].case.slack):
+            _forget_bulk(group[0])
+            return {BY_FORMULA: Failure(group[0], differencing.SYMPTOM, differencing.HINT)}
+    return {}
 
 
 def _forget_bulk(attempt: Attempt) -> None:

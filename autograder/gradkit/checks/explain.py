@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from gradkit.checks import faults
+from gradkit.checks import differencing, faults
 from gradkit.checks.compare import first_to_blame, label, leaves, to_array
 from gradkit.checks.exam import Attempt, Sitting, size
 from gradkit.checks.paper import REPEATED, UNCHANGED, Drill, Paper
@@ -37,7 +37,8 @@ def evidence(sitting: Sitting, program: Program) -> str:
     if not sitting.attempts:  # The inputs were hidden, and so is all that may have been told them.
         return trace
     printed = printout(reply.printed)
-    if paper.drill or (reply.fault and reply.fault.kind in ("syntax", "missing")):
+    unrun = reply.fault and reply.fault.kind in ("syntax", "missing")
+    if paper.drill or unrun or failure.symptom == differencing.SYMPTOM:
         return paragraphs(trace, printed)
     rows = [(name, show(arg)) for name, arg in zip(paper.parameters, attempt.case.args)]
     if check != UNCHANGED:

@@ -5,6 +5,7 @@ from collections.abc import Container
 
 from gradkit.worker.program import Program
 from gradkit.worker.reply import Fault, Frame, printable
+from gradkit.worker.scratch import MAX_FILES
 
 _WORDS = {
     "timeout": "Your code used up its CPU time. Look for a loop that never ends.",
@@ -14,15 +15,20 @@ _WORDS = {
     "crash": "Your code crashed Python, or broke its link to the checker.",
     "exit": "Your code ended the program. A function should return instead.",
     "memory": "Your code asked for more than its {memory_mb:g} MB of memory.",
-    "files": "Your code wrote more than {files_mb:g} MB, or more than 100 files.",
+    "files": "Your code wrote more than {files_mb:g} MB, or over {max_files} files and folders.",
     "threads": "Your code ran more than {threads:g} threads.",
     "returned": "Your code returned too much: the limit is {returned_mb:g} MB for a question.",
     "package": "Your code uses {message}. This course allows NumPy and the standard library only.",
+    "refused": "Your code tried to {message}. The grader does not allow that.",
+    "lacking": "The grader may run {message}. Write this in another way.",
     "overwrite": "This line replaces the function {message} with a value, so it was undone.",
     "syntax": "{message}.",
     "missing": "{message}.",
 }
 _IDS = {"syntax": "syntax-error", "package": "forbidden-package", "killed": "timeout"}
+# The ids of faults that come from the grader's rules, limits and versions.
+RULES = {"refused", "lacking", "no-such-file", "forbidden-package", "syntax-error"}
+RULES |= {"timeout", "asleep", "memory", "files", "threads", "returned"}
 _REMOVED = re.compile(r"was removed in the NumPy 2|`np\.\w+` was a deprecated alias")
 _ADVICE = {
     "could not be broadcast": "Two arrays of different shapes were combined entry by entry.",
@@ -45,13 +51,16 @@ def describe(fault: Fault, limits: dict[str, float]) -> tuple[str, str]:
     """The fault's short id, and a sentence or two."""
     if fault.kind in _WORDS:
         return _IDS.get(fault.kind, fault.kind), _WORDS[fault.kind].format(
-            message=fault.message, **limits
+            message=fault.message, max_files=MAX_FILES, **limits
         )
     error = f"{fault.kind}: {fault.message.strip()}".rstrip(":. ") + "."
     if _REMOVED.search(fault.message):
         return "removed-from-numpy", f"Your code uses a name that NumPy has removed. {error}"
     if fault.kind == "ModuleNotFoundError":
         return "forbidden-package", f"{error} This course allows NumPy and the standard library."
+    if fault.kind == "FileNotFoundError":
+        rule = "Only .py files are handed in, and your code starts in an empty scratch folder."
+        return "no-such-file", f"Your code raised {error} {rule}"
     advice = next((text for sign, text in _ADVICE.items() if sign in fault.message), "")
     return "exception", f"Your code raised {error} {advice}".strip()
 

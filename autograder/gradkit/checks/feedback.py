@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from gradkit.checks import explain, faults
+from gradkit.checks import differencing, explain, faults
 from gradkit.checks.diagnose import diagnose
 from gradkit.checks.exam import Sitting
 from gradkit.checks.explain import paragraphs, wrap
@@ -33,7 +33,9 @@ def assess(marker: Marker, name: str, points: float) -> QuestionResult:
         for slot in slots(paper.weights, points, graded)
     ]
     early = account = _account(marker, public)
-    if graded and (paper.drill or public.passed != final.passed or public.served != final.served):
+    if graded and (
+        paper.drill or public.passed != final.passed or public.replaced != final.replaced
+    ):
         account = _account(marker, final, early)
     scores = final.sittings[-1].scores
     return {
@@ -71,7 +73,7 @@ def _account(marker: Marker, verdict: Verdict, public: Account | None = None) ->
         assert fault
         where = faults.place(fault.frames[-1]) if fault.frames else f"{paper.module}.py"
         return Account("not started", wrap(f"Not written yet: {where} raises NotImplementedError."))
-    if verdict.faulty and (paper.drill or not marker.secrets or faults.is_unfinished(fault)):
+    if verdict.faulty and (not marker.secrets or faults.is_unfinished(fault)):
         return Account("waiting", paragraphs(related, margin))
     mistake, hint = diagnose(
         sitting, lambda: marker.syllabus.known(paper.name), marker.program.limits
@@ -94,7 +96,9 @@ def _hidden_only(marker: Marker, sitting: Sitting, related: str) -> Account:
     """Name the check, but repeat nothing that student code said or that it was asked."""
     check, failure = next(iter(sitting.failures.items()))
     hint = f'It passes the public checks, but fails "{check}" on other inputs of the same kind.'
-    if (fault := failure.attempt.reply.fault) and fault.kind in FATAL:
+    if failure.symptom == differencing.SYMPTOM:
+        hint += f" {failure.seen}"
+    elif (fault := failure.attempt.reply.fault) and fault.kind in FATAL:
         hint += " " + faults.describe(Fault(fault.kind), marker.program.limits)[1]
     else:
         hint += " A function must work for every input that its docstring allows."
@@ -119,9 +123,23 @@ def _related(marker: Marker, verdict: Verdict) -> str:
     if verdict.faulty:
         names, advice = listed(verdict.faulty)
         why = ""
-        if marker.secrets and paper.drill:
-            why = " Accuracy checks run on your own code alone."
-        elif marker.secrets:
+        if marker.secrets:
             why = " Nothing can stand in for a later function that does not work at all."
         sentences.append(f"This is waiting for {names}.{why} {advice}")
+    if verdict.replaced.right and verdict.passed and not verdict.served:
+        sentences.append(
+            f"This calls your {listed(verdict.replaced.right)[0]}, where every check passes. It "
+            "worked only when those results were given the types, the precision or the speed of "
+            "the course's own. That costs you nothing, but your own programs may fail there."
+        )
+    if paper.drill and not marker.secrets and _ran_out_of_time(verdict) and len(verdict.used) > 1:
+        sentences.append(
+            "If the time goes into your earlier functions, make those faster to see a score "
+            "here. The grader tries again with the course's own versions of them."
+        )
     return wrap(" ".join(sentences))
+
+
+def _ran_out_of_time(verdict: Verdict) -> bool:
+    failures = verdict.sittings[0].failures.values()
+    return any(f.attempt.reply.fault and f.attempt.reply.fault.kind == "timeout" for f in failures)

@@ -1,10 +1,11 @@
 """Mark one submission's questions, with follow-through: one mistake costs points once."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+from gradkit.checks.drill import only_falls_short
 from gradkit.checks.exam import Sitting
-from gradkit.checks.paper import Syllabus
-from gradkit.checks.proctor import Proctor, Secrets
+from gradkit.checks.paper import BY_FORMULA, Syllabus
+from gradkit.checks.proctor import Proctor, Replaced, Secrets
 from gradkit.worker.program import Program
 from gradkit.worker.reply import FATAL
 
@@ -14,7 +15,8 @@ class Verdict:
     """How a question went in one worker, on its public paper and perhaps on its hidden one."""
 
     sittings: list[Sitting]
-    served: frozenset[str] = frozenset()
+    replaced: Replaced
+    served: frozenset[str] = frozenset()  # wrong functions that the reference stood in for
     faulty: frozenset[str] = frozenset()  # wrong functions that it used, and that were not served
 
     @property
@@ -35,7 +37,24 @@ class Verdict:
         return sum(each.weight for each in weights if self.passes(each.check))
 
     def passes(self, check: str) -> bool:
+        """Whether the check earns its points."""
+        if not self._is_right(check):
+            return False
+        capped = any(BY_FORMULA in sitting.failures for sitting in self.sittings)
+        return not capped or check in self._under_a_third()
+
+    def _is_right(self, check: str) -> bool:
         return all(sitting.passes(check) for sitting in self.sittings)
+
+    def _under_a_third(self) -> list[str]:
+        """As many of the right checks as finite differences may earn, in their order."""
+        weights = self.sittings[0].paper.weights
+        room, counted = sum(each.weight for each in weights) / 3, []
+        for each in weights:
+            if self._is_right(each.check) and each.weight < room - 1e-9:
+                counted.append(each.check)
+                room -= each.weight
+        return counted
 
 
 class Marker:
@@ -43,7 +62,7 @@ class Marker:
         self.program, self.syllabus, self.secrets = program, syllabus, secrets
         self.proctor = Proctor(program, syllabus, secrets)
         self._order = {name: position for position, name in enumerate(syllabus.homes)}
-        self._sittings: dict[tuple[str, frozenset[str]], list[Sitting]] = {}
+        self._sittings: dict[tuple[str, Replaced], list[Sitting]] = {}
         self._verdicts: dict[tuple[str, bool], Verdict] = {}
         self._under_way: set[str] = set()
         self._fatal: set[str] = set()
@@ -58,33 +77,66 @@ class Marker:
 
     def alone(self, name: str, hidden: bool = False) -> Verdict:
         """The verdict on the submission's own code, with no follow-through."""
-        return self._try(name, frozenset(), hidden)
+        return self._try(name, Replaced(), hidden)
 
     def _follow_through(self, name: str, hidden: bool) -> Verdict:
-        own_code_only = bool(self.syllabus.public(name).drill)
+        """Run the question with more and more stand-ins while it fails. The best run counts."""
         # A function that is known to hang is not given the chance to do so again.
-        served = frozenset(f for f in self._fatal if self._order[f] < self._order[name])
-        best = latest = self._try(name, served, hidden)
+        hanging = frozenset(f for f in self._fatal if self._order[f] < self._order[name])
+        best = latest = self._try(name, Replaced(wrong=hanging), hidden)
+        reached, unserved = set(latest.used), set[str]()
         while not latest.passed:
             suspects = sorted(latest.used - {name} - self._under_way, key=self._order.__getitem__)
             faulty = {other for other in suspects if self._is_faulty(other, name, hidden)}
-            extra = {other for other in faulty - served if self._may_serve(other, name, hidden)}
-            if own_code_only or not self.secrets:
-                latest.faulty = frozenset(faulty)
+            unserved = faulty - latest.replaced.wrong if self.secrets else faulty
+            if faulty and not self.secrets:
                 break
-            latest.faulty = frozenset(faulty - served)
-            if not extra:
+            replaced = self._more_stand_ins(name, latest, suspects, faulty, hidden)
+            if replaced == latest.replaced:
                 break
-            latest = self._try(name, served := served | extra, hidden)
-            best = latest if latest.weight >= best.weight else best
-        best.faulty = latest.faulty
+            earlier, latest = latest, self._try(name, replaced, hidden)
+            reached |= latest.used
+            unserved = set()
+            # With a wrong function out of the way, a run tells more even if it earns the same.
+            tells_more = replaced.wrong != earlier.replaced.wrong
+            if latest.weight > best.weight or (tells_more and latest.weight == best.weight):
+                best = latest
+        best.faulty = frozenset(unserved)
+        if self.secrets:
+            best.served = best.replaced.wrong & reached
         faults = [each.attempt.reply.fault for each in best.sittings[0].failures.values()]
-        if not (hidden or best.faulty) and any(fault and fault.kind in FATAL for fault in faults):
+        hangs = any(fault and fault.kind in FATAL for fault in faults)
+        if hangs and not (hidden or best.faulty or self._trains(name)):
             self._fatal.add(name)
         return best
 
+    def _more_stand_ins(
+        self, name: str, failed: Verdict, suspects: list[str], faulty: set[str], hidden: bool
+    ) -> Replaced:
+        """First for the wrong functions that it used, and then for the right ones too."""
+        wrong, right = failed.replaced
+        more = {other for other in faulty - wrong if self._may_serve(other, name, hidden)}
+        if self._trains(name):
+            # Each run may take long, so both kinds go in at once. Bad luck earns no second try.
+            if not more and only_falls_short(failed.sittings[-1]):
+                return failed.replaced
+        elif more:
+            return Replaced(wrong | more, right)
+        passing = {
+            other
+            for other in suspects
+            if not self._trains(other)
+            and self.verdict(other, hidden).passed
+            and self._may_serve(other, name, hidden)
+        }
+        return Replaced(wrong | more, (right | passing) - wrong)
+
+    def _trains(self, name: str) -> bool:
+        """Nothing ever stands in for such a function: it would be the answer to another."""
+        return self.syllabus.public(name).drill is not None
+
     def _is_faulty(self, other: str, name: str, hidden: bool) -> bool:
-        if self.syllabus.public(other).drill:
+        if self._trains(other):
             return False
         verdict = self.verdict(other, hidden)
         is_later = self._order[other] > self._order[name]
@@ -94,17 +146,20 @@ class Marker:
         """A later function may hold this one's answer, so the student must have got it working."""
         return self._order[other] < self._order[name] or self.alone(other, hidden).started
 
-    def _try(self, name: str, served: frozenset[str], hidden: bool) -> Verdict:
+    def _fit_to_score(self, tool: str) -> Replaced | None:
+        verdict = self.verdict(tool)
+        return verdict.replaced if verdict.started else None
+
+    def _try(self, name: str, replaced: Replaced, hidden: bool) -> Verdict:
         paper = self.syllabus.public(name)
-        if paper.drill and self.secrets:
-            served = frozenset()
-        if (name, served) not in self._sittings:
-            self._sittings[name, served] = (
-                self.proctor.train(paper, served, lambda tool: self.verdict(tool).started)
+        if (name, replaced) not in self._sittings:
+            self._sittings[name, replaced] = (
+                self.proctor.train(paper, replaced, self._fit_to_score)
                 if paper.drill
-                else self.proctor.examine(paper, served)
+                else self.proctor.examine(paper, replaced)
             )
-        sittings = self._sittings[name, served]
+        sittings = self._sittings[name, replaced]
+        if not hidden:
+            return Verdict(sittings[:1], replaced)
         # Only the held-out rows decide an accuracy check.
-        verdict = Verdict(sittings[-1:] if paper.drill and hidden else sittings[: 1 + hidden])
-        return replace(verdict, served=served & verdict.used if self.secrets else frozenset())
+        return Verdict(sittings[-1:] if paper.drill else sittings, replaced)

@@ -2,9 +2,14 @@
 
 from typing import Any
 
+import numpy as np
+
 from gradkit.checks.compare import to_array
 from gradkit.checks.paper import Array, BrokenError, Drill
 from gradkit.worker.reply import Reply
+
+LINEAR = "linear-model"
+_MIN_CURVATURE = 1e-4  # the share of the outputs' variance that no linear model explains
 
 
 def read_model(drill: Drill, reply: Reply) -> list[Array]:
@@ -31,6 +36,29 @@ def read_model(drill: Drill, reply: Reply) -> list[Array]:
     if not all((abs(p) < 1e12).all() for p in model):
         raise BrokenError("diverged", "The parameters have grown without bound, or are NaN.")
     return model
+
+
+def require_network(X: Array, outputs: Array) -> None:
+    """Raise BrokenError if a model's `outputs` for the rows of `X` are a linear function of them.
+
+    With several outputs only their differences count, as only those choose a class.
+    """
+    if len(X) < 3 * X.shape[1]:  # A linear model fits so few rows, whatever made them.
+        return
+    outputs = np.asarray(outputs, dtype=float)
+    if outputs.shape[1] > 1:
+        outputs = outputs - outputs.mean(axis=1, keepdims=True)
+    if not np.isfinite(outputs).all() or not np.ptp(outputs, axis=0).any():
+        return  # Its score says that it has learnt nothing.
+    X, outputs = X - X.mean(axis=0), outputs - outputs.mean(axis=0)
+    rest = outputs - X @ np.linalg.lstsq(X, outputs, rcond=None)[0]
+    if np.sum(rest**2) < _MIN_CURVATURE * np.sum(outputs**2):
+        raise BrokenError(
+            LINEAR,
+            "This question asks for a network, but your model's scores are a linear function of "
+            "its inputs. A network needs a hidden layer whose units are active for some examples "
+            "and not for others.",
+        )
 
 
 def _fits(model: list[Any], width: int, outputs: int) -> bool:

@@ -13,6 +13,7 @@ Array = NDArray[Any]
 
 UNCHANGED = "arguments unchanged"
 REPEATED = "repeated calls"
+BY_FORMULA = "no finite differences"
 LOWER_BAR = "lower bar"
 FULL_BAR = "full bar"
 
@@ -85,6 +86,15 @@ class Paper:
     drill: Drill | None = None
     returns: Any = None  # names for the parts of the result; see `compare.label`
     primer: str = ""  # a function whose earlier calls must not matter
+    form: Any = ""  # the types in the reference's result; see `worker.inside.forms`
+
+
+class Answer(NamedTuple):
+    """A call that the reference makes to another function, on a question's public inputs."""
+
+    name: str
+    args: list[Any]
+    value: Any
 
 
 class Known(NamedTuple):
@@ -107,6 +117,8 @@ class Syllabus(Protocol):
 
     def known(self, name: str) -> list[Known]: ...
 
+    def answers(self, name: str) -> list[Answer]: ...
+
 
 class Slot(NamedTuple):
     """One pass-or-fail line of a result."""
@@ -128,6 +140,8 @@ def slots(weights: list[Weight], points: float, with_hidden: bool = True) -> lis
     lines = []
     for each, share in zip(weights, shares):
         twin = each.hidden and with_hidden
-        lines += [Slot(each.check, False, 0 if twin else share)] * each.public
-        lines += [Slot(each.check, True, share)] * twin
+        if each.public:
+            lines.append(Slot(each.check, False, 0 if twin else share))
+        if twin:
+            lines.append(Slot(each.check, True, share))
     return lines

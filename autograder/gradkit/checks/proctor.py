@@ -2,19 +2,22 @@
 
 import inspect
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from gradkit.checks.drill import Trainer, on_validation, unscored
 from gradkit.checks.exam import Sitting, sit
 from gradkit.checks.paper import Array, Paper, Syllabus
-from gradkit.worker.program import Program, Server, Session
-from gradkit.worker.reply import FATAL, Fault, Reply
+from gradkit.checks.servers import RecordedServer, ReferenceServer
+from gradkit.worker.inside.forms import conform
+from gradkit.worker.inside.stand_ins import StandIn
+from gradkit.worker.program import STAND_IN_FACTOR, Program, Session
+from gradkit.worker.reply import FATAL
 
 _SECOND_HAND_SECONDS = 0.2
 
@@ -26,6 +29,13 @@ class Secrets:
     hidden: Callable[[str], Paper]
     reference: Callable[[], Program]  # stands in for wrong functions, from a worker of its own
     trusted: dict[str, ModuleType]  # the same modules in this process, to score models with
+
+
+class Replaced(NamedTuple):
+    """The student's functions that something stands in for, in one run."""
+
+    wrong: frozenset[str] = frozenset()
+    right: frozenset[str] = frozenset()  # They pass, but their types, rounding or speed may hurt.
 
 
 class _UnscorableError(Exception):
@@ -52,41 +62,51 @@ class Proctor:
             self._reusing = False
             self._release()
 
-    def examine(self, paper: Paper, served: frozenset[str]) -> list[Sitting]:
+    def examine(self, paper: Paper, replaced: Replaced) -> list[Sitting]:
         """The public sitting, and on the trusted side the hidden one, if it is worth holding."""
-        if self._kept and self._kept.module == paper.module and not served:
+        own_code = not any(replaced)
+        if self._kept and self._kept.module == paper.module and own_code:
             self._kept.reload(_SECOND_HAND_SECONDS)
             if _all_passed(sittings := self._sit(paper, self._kept)):
                 return sittings
         self._release()
         seconds = self._program.limits["cpu_seconds"]
         with ExitStack() as stack:
-            session = stack.enter_context(self._session(paper, seconds, served))
+            session = stack.enter_context(self._session(paper, seconds, replaced))
             sittings = self._sit(paper, session)
-            if self._reusing and not served and _all_passed(sittings):
+            if self._reusing and own_code and _all_passed(sittings):
                 self._kept, self._open = session, stack.pop_all()
+        if _may_have_run_short(*sittings):
+            with self._session(paper, seconds, replaced) as session:
+                session.secret = True
+                sittings[1] = sit(sittings[1].paper, session)
         return sittings
 
     def train(
-        self, paper: Paper, served: frozenset[str], works: Callable[[str], bool]
+        self, paper: Paper, replaced: Replaced, working: Callable[[str], Replaced | None]
     ) -> list[Sitting]:
-        """The same for an accuracy check. `works` says whether a function is fit to score with."""
+        """The same for an accuracy check.
+
+        `working` says with which stand-ins a function is fit to score with, if it is at all.
+        """
 
         def run(paper: Paper) -> Sitting:
             assert paper.drill
             sessions = partial(
-                self._session, paper, self._program.limits["training_seconds"], served
+                self._session, paper, self._program.limits["training_seconds"], replaced
             )
             return Trainer(paper, paper.drill, sessions, score).run()
 
         def score(model: list[Array], X: Array, Y: Array) -> float:
             with np.errstate(all="ignore"):
-                value = scorer(model, X, Y, **{name: self._tool(name, fit) for name in tools})
+                value = scorer(
+                    model, X, Y, **{name: self._tool(name, fit.get(name)) for name in tools}
+                )
             return round(max(-1.0, float(np.asarray(value).item())), 6)
 
         assert paper.drill
         scorer, tools = paper.drill.score, scoring_tools(paper.drill.score)
-        fit = bool(self._secrets) or all(map(works, tools))
+        fit = {} if self._secrets else {name: working(name) for name in tools}
         self._release()
         if not self._secrets:
             try:
@@ -106,18 +126,19 @@ class Proctor:
         session.secret = True
         return [public, sit(self._secrets.hidden(paper.name), session)]
 
-    def _tool(self, name: str, fit: bool) -> Callable[..., Any]:
+    def _tool(self, name: str, replaced: Replaced | None) -> Callable[..., Any]:
         """A function to score with. A student's checker has only theirs: ours is the answer."""
         module, program = self._syllabus.homes[name], self._program
         if self._secrets:
             return getattr(self._secrets.trusted[module], name)  # type: ignore[no-any-return]
 
         def call(*args: Any) -> Any:
-            if fit:
+            if replaced is not None:
                 roomy = replace(program, limits=program.limits | {"returned_mb": np.inf})
-                with roomy.session(module, roomy.limits["training_seconds"]) as session:
+                stand_ins = [self._stand_in(f, passes=True, ask=False) for f in replaced.right]
+                with roomy.session(module, roomy.limits["training_seconds"], stand_ins) as session:
                     if not (reply := session.call([(name, args)])[0]).fault:
-                        return reply.value
+                        return conform(reply.value, self._syllabus.public(name).form)
             raise _UnscorableError
 
         return call
@@ -127,29 +148,27 @@ class Proctor:
         self._open.close()
 
     @contextmanager
-    def _session(self, paper: Paper, seconds: float, served: frozenset[str]) -> Iterator[Session]:
-        arities = {name: len(self._syllabus.public(name).parameters) for name in served}
+    def _session(self, paper: Paper, seconds: float, replaced: Replaced) -> Iterator[Session]:
+        server: ReferenceServer | RecordedServer
+        if self._secrets:
+            patience = seconds * STAND_IN_FACTOR
+            server = ReferenceServer(self._secrets.reference, paper.module, patience)
+            answered = replaced.right
+        else:
+            answers = self._syllabus.answers(paper.name) if replaced.right else []
+            server = RecordedServer([each for each in answers if each.name in replaced.right])
+            answered = frozenset(each.name for each in answers)
+        stand_ins = [self._stand_in(f, passes=False, ask=True) for f in replaced.wrong]
+        stand_ins += [self._stand_in(f, passes=True, ask=f in answered) for f in replaced.right]
         with (
-            self._server(paper.module, seconds) as server,
-            self._program.session(paper.module, seconds, arities, server) as session,
+            closing(server),
+            self._program.session(paper.module, seconds, stand_ins, server) as session,
         ):
             yield session
 
-    @contextmanager
-    def _server(self, module: str, seconds: float) -> Iterator[Server]:
-        """Students choose the arguments, so the reference too runs confined and within limits."""
-        sessions: list[Session] = []
-
-        def serve(name: str, args: list[Any]) -> Reply:
-            if not self._secrets:
-                return Reply(fault=Fault("timeout"))
-            if not sessions:
-                reference = self._secrets.reference()
-                sessions.append(stack.enter_context(reference.session(module, seconds)))
-            return sessions[0].call([(name, args)])[0]
-
-        with ExitStack() as stack:
-            yield serve
+    def _stand_in(self, name: str, passes: bool, ask: bool) -> StandIn:
+        paper = self._syllabus.public(name)
+        return StandIn(name, paper.parameters, paper.form, passes, ask)
 
 
 def scoring_tools(score: Callable[..., float]) -> list[str]:
@@ -159,3 +178,14 @@ def scoring_tools(score: Callable[..., float]) -> list[str]:
 
 def _all_passed(sittings: list[Sitting]) -> bool:
     return not any(sitting.failures for sitting in sittings)
+
+
+def _may_have_run_short(public: Sitting, hidden: Sitting | None = None) -> bool:
+    """Whether the hidden inputs met a fault that the public ones, in the same worker, did not.
+
+    check.py gives the public inputs all the time, memory and files, so these are owed the same.
+    """
+    if hidden is None:
+        return False
+    faults = [check for check, failure in hidden.failures.items() if failure.attempt.reply.fault]
+    return any(public.passes(check) for check in faults)

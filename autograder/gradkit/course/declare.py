@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from typing import Any
 
-from gradkit.checks.paper import FULL_BAR, LOWER_BAR, REPEATED, UNCHANGED, Judge, Weight
+from gradkit.checks.paper import BY_FORMULA, FULL_BAR, LOWER_BAR, REPEATED, UNCHANGED, Judge, Weight
 
 Function = Callable[..., Any]
 
@@ -40,6 +40,17 @@ class Check:
     slack: Function | None = None  # (arguments) -> tolerance on top of the usual
     public: bool = True
     hidden: bool = True
+    ties: bool = False  # each entry makes three calls, in which `r` repeats the values it draws
+
+
+class ByFormula(Check):
+    """Limits finite differences to a third of a question's points, and weighs nothing itself.
+
+    The gradient must be smooth around the first argument that `make` gives.
+    """
+
+    def __init__(self, make: Function, over: Sequence[Any] = ((),)) -> None:
+        super().__init__(BY_FORMULA, make, over, points=0)
 
 
 @dataclass(frozen=True)
@@ -87,6 +98,11 @@ class Question(Declared):
             raise TypeError("write gradient=Gradient(the loss)")
         for judge in filter(None, (check.judge for check in checks)):
             require_public(judge)
+        if checks and isinstance(checks[0], ByFormula):
+            raise ValueError("a question's first check must compare values, so ByFormula is later")
+        # It runs second, before slow differences can use up the time.
+        later = sorted(checks[1:], key=lambda check: not isinstance(check, ByFormula))
+        checks = (*checks[:1], *later)
         self.function, self.checks = function, checks
         self.gradient, self.returns = gradient, returns
         self.weights = [Weight(c.name, c.points, c.public, c.hidden) for c in checks]

@@ -4,9 +4,13 @@ from typing import Any
 
 import numpy as np
 
+from gradkit.checks import differencing
+from gradkit.checks.differencing import flatten
 from gradkit.checks.paper import Array
-from gradkit.course.declare import Gradient
+from gradkit.course.declare import Function, Gradient
+from gradkit.worker.inside.values import live, plain
 
+_LAST_DIGIT = 2.0**-52
 _STEP = 1e-6
 _ACCURACY = 2e-7  # a fifth of the checks' tolerance
 _MAX_MAGNITUDE = 300  # Past this size of loss or input, rounding swamps a difference.
@@ -18,7 +22,7 @@ class Differences:
     def __init__(self, gradient: Gradient, args: list[Any]) -> None:
         self._gradient, self._args = gradient, args
         self._point = gradient.point(*args)
-        self._flat = _flatten(self._point)
+        self._flat = flatten(self._point)
         arrays = self._point if isinstance(self._point, list) else [self._point]
         self._spans, start = [], 0
         for array in arrays:
@@ -28,7 +32,7 @@ class Differences:
         """Whether the gradient in `result` gives the right slope along a random direction."""
         at = self._gradient.at
         own, direction = (
-            _flatten(result if at is None else result[at]),
+            flatten(result if at is None else result[at]),
             rng.normal(size=self._flat.shape),
         )
         slope = self._slope(direction, _STEP)
@@ -36,7 +40,7 @@ class Differences:
 
     def replace_in(self, result: Any) -> Any:
         """`result` with its gradient found entry by entry, or None if that would be inexact."""
-        if max(abs(self._loss(self._flat)), abs(_flatten(self._args)).max()) > _MAX_MAGNITUDE:
+        if max(abs(self._loss(self._flat)), abs(flatten(self._args)).max()) > _MAX_MAGNITUDE:
             return None
         fine, coarse = (
             np.array([self._slope(axis, step) for axis in np.eye(len(self._flat))])
@@ -79,7 +83,19 @@ def _near(first: Any, second: Any) -> bool:
     return bool(np.all(abs(first - second) < _ACCURACY * (1 + abs(second))))
 
 
-def _flatten(value: Any) -> Array:
+def near_copies(args: list[Any], rng: np.random.Generator) -> list[list[Any]]:
+    """The calls that `checks.differencing` needs: the first argument moves in its last digits."""
+    moved = [[_nudged(args[0], rng), *args[1:]] for _ in range(differencing.CALLS - 2)]
+    return [args, args, *moved]
+
+
+def rounding_error(function: Function, calls: list[list[Any]]) -> float:
+    """How far the reference's own result moves between such calls, and at least its last digit."""
+    results = np.array([flatten(plain(function(*live(args, {})))) for args in calls[1:]])
+    return float(max(np.ptp(results, axis=0).max(), _LAST_DIGIT * abs(results).max()))
+
+
+def _nudged(value: Any, rng: np.random.Generator) -> Any:
     if isinstance(value, list):
-        return np.concatenate([np.empty(0), *map(_flatten, value)])
-    return value.ravel() if isinstance(value, np.ndarray) else np.empty(0)
+        return [_nudged(item, rng) for item in value]
+    return value * (1 + _LAST_DIGIT / 2 * rng.integers(-4, 5, np.shape(value)))

@@ -8,12 +8,16 @@ from typing import Any
 import numpy as np
 
 from gradkit.checks.paper import Array, Case, Drill, Paper, Part
-from gradkit.course.declare import Check, Declared, Question, Training, require_public
+from gradkit.course.declare import ByFormula, Check, Declared, Question, Training, require_public
 from gradkit.course.draw import Draw
-from gradkit.course.gradients import expected_result
+from gradkit.course.gradients import expected_result, near_copies, rounding_error
+from gradkit.worker.inside.forms import form_of
 from gradkit.worker.inside.values import live, plain
 from gradkit.worker.wire import Opaque, Rng
 
+# How many times the reference's rounding error a formula may have. Hidden inputs allow far more, so
+# that no draw can fail a formula that check.py has passed.
+_PUBLIC_MARGIN, _HIDDEN_MARGIN = 30, 1000
 _PLAIN = "Use arrays, numbers, strings, None, and lists or tuples of these."
 
 
@@ -37,8 +41,15 @@ def set_paper(question: Declared, data: Path, seed: int | None = None) -> Paper:
         for check in question.checks:
             if check.public if public else check.hidden:
                 inputs = _inputs(check, draw, public, first=not paper.parts)
-                cases = [_case(question, check, args, draw.generator) for args in inputs]
+                if isinstance(check, ByFormula):
+                    cases = [
+                        case for args in inputs for case in _near(question, args, draw, public)
+                    ]
+                else:
+                    cases = [_case(question, check, args, draw.generator) for args in inputs]
                 paper.parts.append(Part(check.name, cases, check.judge, check.hint))
+        if public:
+            paper.form = form_of(question.function(*live(paper.parts[0].cases[-1].args, {})))
     paper.returns = question.returns
     if not paper.parts[0].judge:
         _require_names(paper.returns, paper.parts[0].cases[0].expected)
@@ -48,7 +59,8 @@ def set_paper(question: Declared, data: Path, seed: int | None = None) -> Paper:
 def _inputs(check: Check, draw: Draw, public: bool, first: bool) -> list[list[Any]]:
     # The first check ends on two inputs of one shape, which exposes anything kept by shape.
     entries = [*check.over, *(check.over[-1:] if first else ())]
-    made = [check.make(draw, *(e if isinstance(e, tuple) else (e,))) for e in entries]
+    draws = draw.with_ties() if check.ties else [draw]
+    made = [check.make(r, *(e if isinstance(e, tuple) else (e,))) for e in entries for r in draws]
     examples = check.examples if public else ()
     inputs = [*examples, *(args if isinstance(args, tuple) else (args,) for args in made)]
     return [[_sendable(arg) for arg in args] for args in inputs]
@@ -75,6 +87,13 @@ def _case(question: Question, check: Check, args: list[Any], rng: np.random.Gene
     if question.gradient:
         expected = expected_result(question.gradient, args, expected, rng)
     return Case(args, expected, float(check.slack(*args)) if check.slack else 0)
+
+
+def _near(question: Question, args: list[Any], draw: Draw, public: bool) -> list[Case]:
+    calls = near_copies(args, draw.generator)
+    margin = _PUBLIC_MARGIN if public else _HIDDEN_MARGIN
+    limit = margin * rounding_error(question.function, calls)
+    return [Case(each, slack=limit) for each in calls]
 
 
 def _require_answer(value: Any, check: Check) -> None:

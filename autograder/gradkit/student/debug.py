@@ -3,6 +3,8 @@
 import sys
 import traceback
 from bdb import BdbQuit
+from functools import partial
+from typing import Any
 
 from gradkit.checks.exam import primed
 from gradkit.checks.explain import show
@@ -10,13 +12,15 @@ from gradkit.checks.paper import REPEATED
 from gradkit.student import ROOT
 from gradkit.student.workspace import Workspace
 from gradkit.worker.inside.compiler import compile_module
-from gradkit.worker.inside.loader import Loader
+from gradkit.worker.inside.forms import conform
+from gradkit.worker.inside.loader import Function, Loader
 from gradkit.worker.inside.values import live, plain
 
 
 def debug(workspace: Workspace, name: str) -> int:
     sources = workspace.inputs(name)
-    sitting = workspace.marker(sources).alone(name).sittings[0]
+    verdict = workspace.marker(sources).verdict(name)
+    sitting = verdict.sittings[0]
     check, failure = next(iter(sitting.failures.items()), ("", None))
     attempt = failure.attempt if failure else sitting.attempts[0]
     if not attempt.case.args:
@@ -30,7 +34,10 @@ def debug(workspace: Workspace, name: str) -> int:
     compiled = {
         module: compile_module(str(ROOT / module), text) for module, text in sources.items()
     }
+    forms = {f: workspace.recording.public(f).form for f in verdict.replaced.right}
     loader = Loader(compiled, workspace.homes, tell=lambda *message: None)
+    for function, form in forms.items():
+        loader.stand_ins[function] = partial(_converting, form)
     sys.meta_path.insert(0, loader)
     for function, arguments in calls:
         try:
@@ -50,3 +57,7 @@ def debug(workspace: Workspace, name: str) -> int:
     if attempt.case.expected is not None:
         print(f"expected\n{show(attempt.case.expected)}")
     return int(failure is not None)
+
+
+def _converting(form: Any, function: Function) -> Function:
+    return lambda *args, **kwargs: conform(function(*args, **kwargs), form)

@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from gradkit.checks.paper import Case, Drill, Known, Paper, Part, Weight
+from gradkit.checks.paper import Answer, Case, Drill, Known, Paper, Part, Weight
 from gradkit.worker import wire
 
 MANIFEST = "course.json"
@@ -34,6 +34,10 @@ class Recording:
 
     def known(self, name: str) -> list[Known]:
         return self._load(name)[1]
+
+    def answers(self, name: str) -> list[Answer]:
+        file = self._folder / f"{name}.answers.bin"
+        return [Answer(*each) for each in wire.decode(file.read_bytes())] if file.exists() else []
 
     def _load(self, name: str) -> tuple[Paper, list[Known]]:
         def function(wanted: str) -> Callable[..., Any]:

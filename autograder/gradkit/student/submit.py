@@ -4,8 +4,10 @@ import argparse
 import json
 import zipfile
 
+from gradkit.checks.faults import RULES
 from gradkit.errors import UserError, suggestion
 from gradkit.intake.imports import LABEL_FILE
+from gradkit.results.result import QuestionResult
 from gradkit.student import ROOT
 from gradkit.student.workspace import Workspace
 from gradkit.views import terminal
@@ -35,6 +37,7 @@ def main(workspace: Workspace) -> int:
     if unfinished:
         lines = "\n".join(terminal.line(question).rstrip() for question in unfinished)
         parts.append(f"{len(unfinished)} of {len(questions)} questions are unfinished:\n{lines}")
+        parts += _refusals(unfinished)
     else:
         parts.append(f"All {len(questions)} questions pass their public checks.")
     packed = terminal.fill(
@@ -42,3 +45,12 @@ def main(workspace: Workspace) -> int:
     )
     print(*parts, f"{packed}.\nHand in this file: {path}", sep="\n\n")
     return 0
+
+
+def _refusals(questions: list[QuestionResult]) -> list[str]:
+    """The faults that may not show when the student runs the code themselves."""
+    return [
+        terminal.fill(f"{question['name']}: {question['hint']}")
+        for question in questions
+        if question["mistake"] in RULES
+    ]

@@ -1,5 +1,6 @@
 """The student's folder: their modules as they are on disk, and the public checks."""
 
+import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -11,11 +12,14 @@ from gradkit.checks.marker import Marker
 from gradkit.checks.proctor import scoring_tools
 from gradkit.errors import UserError, suggestion
 from gradkit.intake.imports import with_imports
+from gradkit.intake.limits import MODULE_KB
 from gradkit.results.result import QuestionResult, Result, graded
 from gradkit.student import ROOT
 from gradkit.student.recording import Recording
 from gradkit.worker.launcher import Launcher
 from gradkit.worker.program import Program
+
+_NOT_THEIRS = {"gradkit", "tests"}  # folders that the grader does not look into
 
 
 class Workspace:
@@ -60,8 +64,11 @@ class Workspace:
         """`modules`, and the student's own files that they import."""
 
         def read(module: str) -> bytes | None:
-            is_theirs = module not in self.manifest["helpers"] and self.path(module).is_file()
-            return self.path(module).read_bytes() if is_theirs else None
+            if module in self.manifest["helpers"] or _NOT_THEIRS & set(module.split("/")[:-1]):
+                return None
+            # os.path says False for a name that the system cannot take, where pathlib may raise.
+            is_file = os.path.isfile(self.path(module))  # noqa: PTH113
+            return self.path(module).read_bytes() if is_file else None
 
         return with_imports(modules, read)
 
@@ -72,7 +79,8 @@ class Workspace:
         return self.sources(self.homes[name] for name in names)
 
     def marker(self, sources: dict[str, bytes]) -> Marker:
-        program = Program(self.launcher, self.manifest["limits"], self.homes, sources)
+        kept = {module: source for module, source in sources.items() if not _too_long(source)}
+        program = Program(self.launcher, self.manifest["limits"], self.homes, kept, portable=True)
         return Marker(program, self.recording)
 
     def check(self, questions: list[str]) -> Result:
@@ -89,6 +97,11 @@ class Workspace:
                     result["feedback"], printout(attempts[0].reply.printed)
                 )
             notes = top_level_notes(marker.program, inputs[name], with_prints=True)
+            notes += [
+                f"{module}.py is over the limit of {MODULE_KB} kB, so the grader leaves it out."
+                for module, source in inputs[name].items()
+                if _too_long(source)
+            ]
             self._marked[name] = inputs[name], result, notes
         owners = {self.owner(name) for name in questions}
         return graded(
@@ -104,3 +117,7 @@ class Workspace:
         start = re.compile(rf"def\s+{question}\b".encode())
         numbers = [number for number, line in enumerate(lines, 1) if start.match(line)]
         return f"{module}.py" + (f", line {numbers[-1]}" if numbers else "")
+
+
+def _too_long(source: bytes) -> bool:
+    return len(source) > MODULE_KB * 1024

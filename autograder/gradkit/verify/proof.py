@@ -5,6 +5,7 @@ import pickle
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -15,6 +16,8 @@ from gradkit.checks.diagnose import diagnose
 from gradkit.checks.exam import sit
 from gradkit.checks.feedback import assess
 from gradkit.checks.marker import Marker
+from gradkit.checks.paper import BY_FORMULA
+from gradkit.checks.proctor import scoring_tools
 from gradkit.course.declare import Question, Training
 from gradkit.course.gradients import Differences
 from gradkit.course.importing import blaming
@@ -25,7 +28,8 @@ from gradkit.verify.mutants import mutants
 from gradkit.worker.inside.values import live, plain
 from gradkit.worker.program import Program
 
-COLUMNS = ("reference", "stub", "gradient", "mistakes", "unusual", "memorised", "mutants")
+_QUICK = ("reference", "stub", "gradient", "mistakes", "unusual", "memorised")
+COLUMNS = (*_QUICK, "callers", "mutants")
 
 # Looks its arguments up among the public ones, and else answers as for the same shapes.
 _MEMORISED = """
@@ -63,7 +67,7 @@ class Prover:
         self.proof = Proof(name)
 
     def prove(self, with_mutants: bool) -> Proof:
-        for column in COLUMNS if with_mutants else COLUMNS[:-1]:
+        for column in COLUMNS if with_mutants else _QUICK:
             if outcomes := list(getattr(self, column)()):
                 self.proof.tallies[column] = outcomes.count(""), len(outcomes)
                 self.proof.misses += dict.fromkeys(filter(None, outcomes))
@@ -83,6 +87,7 @@ class Prover:
         gradient, measured = self.question.gradient, 0
         seeds = [None, *map(seed_from, self.students[:3])]
         parts = [part for seed in seeds for part in self.course.paper(self.name, seed).parts]
+        parts = [part for part in parts if part.check != BY_FORMULA]
         for check, args in ((part.check, case.args) for part in parts for case in part.cases):
             with np.errstate(all="ignore"):
                 own = plain(self.question.function(*live(args, {})))
@@ -113,6 +118,16 @@ class Prover:
         source = _MEMORISED.format(name=self.name, table=pickle.dumps(table))
         program = self.grader.variant(self.name, source)
         yield self._earns_points(program, "a table of public answers")
+
+    def callers(self) -> Iterator[str]:
+        """With each unusual answer in place, every question that uses it keeps its points."""
+        callers = [name for name, used in _reached(self.grader).items() if self.name in used]
+        if not callers:
+            return
+        for variant in self._mine(self.course.unusual):
+            programs = [self.grader.variant(self.name, source) for source in variant.sources()]
+            losses = (self._costs_callers(each, callers, variant.id) for each in programs)
+            yield next(filter(None, losses), "")
 
     def mutants(self) -> Iterator[str]:
         if isinstance(self.question, Training):
@@ -147,6 +162,19 @@ class Prover:
                 return f"{who} loses points.\n{result['feedback']}"
         return ""
 
+    def _costs_callers(self, program: Program, callers: list[str], who: str) -> str:
+        markers = {
+            "the grader": self.grader.marker(program, self.students[0]),
+            "check.py": Marker(program, self.grader),
+        }
+        for place, marker in markers.items():
+            with marker.proctor.reusing_workers():
+                for name in callers:
+                    result = assess(marker, name, 100)
+                    if result["score"] < 100 or result["served"]:
+                        return f"{who} costs points in {name}, in {place}.\n{result['feedback']}"
+        return ""
+
     def _earns_points(self, program: Program, who: str) -> str:
         markers = (self.grader.marker(program, student) for student in self.students)
         earned = any(assess(marker, self.name, 100)["score"] for marker in markers)
@@ -173,6 +201,16 @@ class Prover:
             return marker.alone(self.name, hidden=True).passed
         with marker.program.session(self.module, self.grader.limits["cpu_seconds"]) as session:
             return not sit(marker.secrets.hidden(self.name), session).failures
+
+
+@lru_cache(maxsize=1)
+def _reached(grader: Grader) -> dict[str, set[str]]:
+    """For each question, the others that the reference calls to answer it or to score it."""
+    marker, reached = Marker(grader.reference, grader), {}
+    for name, question in grader.course.questions.items():
+        tools = scoring_tools(question.score) if isinstance(question, Training) else []
+        reached[name] = set().union(*(marker.alone(each).used for each in [name, *tools])) - {name}
+    return reached
 
 
 def _bare(line: str) -> str:

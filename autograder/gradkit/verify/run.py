@@ -28,11 +28,13 @@ _HEADINGS = {
     "mistakes": "wrong",
     "unusual": "right",
     "memorised": "copy",
+    "callers": "calls",
 }
 _LEGEND = (
     "ref: the reference passes, for each seed. stub: earns nothing. grad: agrees with central "
     "differences. wrong: known mistakes caught in public and in hidden, and named. right: unusual "
-    "answers passed. copy: memorised answers earn nothing. mutants: caught, or equivalent."
+    "answers passed. copy: memorised answers earn nothing. calls: unusual answers that cost "
+    "nothing in the questions that call them. mutants: caught, or equivalent."
 )
 
 

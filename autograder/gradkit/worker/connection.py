@@ -4,11 +4,12 @@ import re
 from typing import Any
 
 from gradkit.worker.launcher import Launcher
-from gradkit.worker.reply import Fault, Frame, printable
+from gradkit.worker.reply import Fault, Frame, as_list, printable
 from gradkit.worker.watchdog import Watch
-from gradkit.worker.wire import Channel, HungUpError, TooLargeError, WireError
+from gradkit.worker.wire import Channel, Handle, HungUpError, TooLargeError, WireError
 
-_CRASH_FRAME = re.compile(r'File "(\w{1,60})\.py", line (\d{1,9}) in (\S{1,60})')
+_CRASH_FRAME = re.compile(r'File "([\w/]{1,60})\.py", line (\d{1,9}) in (\S{1,60})')
+_GRACE = 2  # seconds, so that a worker's own count of its sleep runs out first
 _KILLED = -9  # by the kernel, at the hard limit on CPU time
 
 
@@ -17,9 +18,10 @@ class Connection:
         self._launcher, self._process = launcher, launcher.start()
         allowance = limits["returned_mb"] * 1e6
         self._channel = Channel(self._process.reader, self._process.writer, allowance)
-        patience = limits["question_seconds"] + 1
+        patience = limits["hard_seconds"] + _GRACE
         self._watch = Watch(self._process.pid, limits, patience, deadline, launcher.fork)
         self._status: int | None = None
+        self.relayed: tuple[str, ...] = ()  # the kinds of message that are passed on, not kept
         launcher.watchdog.add(self._watch)
 
     @property
@@ -35,7 +37,7 @@ class Connection:
         try:
             answer = self.receive()
         except WireError:
-            answer = "it ended"
+            answer = ["it ended"]
         if answer != ["ready"] and self._watch.verdict != "deadline":
             raise RuntimeError(f"a worker could not start: {answer}")
 
@@ -49,12 +51,18 @@ class Connection:
         self._watch.waiting = True
         self._channel.send(*message)
 
-    def receive(self) -> Any:
-        self._watch.waiting = True
+    def receive(self) -> list[Any]:
+        """A message that is only passed on must fit in the allowance, but uses none of it."""
+        self._watch.waiting, allowance = True, self._channel.allowance
         try:
-            return self._channel.receive()
+            message = as_list(self._channel.receive(Handle))
         finally:
             self._watch.waiting = False
+        if not (message and isinstance(message[0], str)):
+            raise WireError("unexpected message")
+        if message[0] in self.relayed:
+            self._channel.allowance = allowance
+        return message
 
     def cause(self, error: WireError) -> Fault:
         """End the worker, and say why the conversation broke off."""

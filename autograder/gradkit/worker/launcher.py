@@ -19,6 +19,7 @@ from pathlib import Path
 from typing import Literal
 
 from gradkit.errors import UserError
+from gradkit.worker import scratch
 from gradkit.worker.watchdog import Watchdog
 
 Confinement = Literal["full", "container", "none"]
@@ -33,6 +34,7 @@ import gradkit
 sys.path[-1:] = sys.argv[4:]
 from gradkit.worker.inside.main import main
 main(*sys.argv[1:3], standard)"""
+_FLAGS = ("-I", "-S", "-X", "utf8")
 _INHERITED = ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")
 # One heap that is kept for reuse: fresh pages are slow, and spare heaps count against the limit.
 _MALLOC = {
@@ -93,9 +95,7 @@ class Launcher:
         return status
 
     def clear_scratch(self) -> None:
-        with os.scandir(self.scratch) as leftovers, contextlib.suppress(OSError):
-            for entry in leftovers:
-                (shutil.rmtree if entry.is_dir(follow_symlinks=False) else os.unlink)(entry.path)
+        scratch.clear(self.scratch)
 
     def close(self) -> None:
         self.watchdog.close()
@@ -105,6 +105,7 @@ class Launcher:
             with self._started.pop() as child:
                 if not (self.fork and self._ready):
                     child.kill()
+        self.clear_scratch()
         shutil.rmtree(self._folder, ignore_errors=True)
 
     def _fork(self) -> Process:
@@ -144,10 +145,10 @@ class Launcher:
         confined = self.confinement != "none"
         kept = {name: os.environ[name] for name in _INHERITED if name in os.environ}
         environment = (kept if confined else dict(os.environ)) | dict.fromkeys(_ONE_THREAD, "1")
-        environment |= {**_MALLOC, "TMPDIR": "."}
+        environment |= _MALLOC
         packages = ["gradkit", "numpy", *(["landlock", "pyseccomp"] if confined else [])]
         return subprocess.Popen(
-            [sys.executable, "-I", "-S", "-c", _START, mode, self.confinement, *_homes(packages)],
+            [sys.executable, *_FLAGS, "-c", _START, mode, self.confinement, *_homes(packages)],
             stdin=stdin,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,

@@ -3,23 +3,41 @@
 import math
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple, Protocol
 
 from gradkit.worker.connection import Connection
-from gradkit.worker.inside.compiler import TOO_COMPLEX, to_text
+from gradkit.worker.inside.compiler import TOO_COMPLEX
+from gradkit.worker.inside.stand_ins import StandIn
 from gradkit.worker.launcher import Launcher
-from gradkit.worker.reply import Callback, Fault, Frame, Reply, as_list, parse_fault, parse_reply
-from gradkit.worker.wire import WireError, is_plain
+from gradkit.worker.reply import Callback, Fault, Frame, Reply, parse_fault, parse_reply
+from gradkit.worker.source import to_text
+from gradkit.worker.wire import Handle, WireError, is_plain
 
 Call = tuple[str, Sequence[Any]]  # a function's name, and its arguments
-# Answers for a function that the reference stands in for: (name, arguments) -> its reply.
-Server = Callable[[str, list[Any]], Reply]
 
+# Talking to a stand-in is not on the student's clock, so the hard limits leave room for it.
+STAND_IN_FACTOR = 3
 _MAX_RESTARTS = 5  # after these, every top-level statement that could hang is skipped
 _MAX_NOTES = 10
+
+
+class Request(NamedTuple):
+    """A stand-in asks for a call to one of the functions that it was given."""
+
+    function: str
+    args: list[Any]
+
+
+class Server(Protocol):
+    """Answers for the functions that are stood in for."""
+
+    def start(self, name: str, args: list[Any]) -> Reply | Request: ...
+
+    def resume(self, value: Any, error: str) -> Reply | Request:
+        """Carry on with the outcome of the latest request."""
 
 
 @dataclass
@@ -29,17 +47,18 @@ class Program:
     homes: Mapping[str, str]  # each course function's module
     sources: Mapping[str, bytes]
     deadline: float = math.inf
+    portable: bool = False  # whether to refuse what another Python or NumPy may lack
     compiled: dict[str, bytes] = field(default_factory=dict)
     notes: dict[Fault, None] = field(default_factory=dict)  # top-level statements that failed
     skipped: list[tuple[str, int]] = field(default_factory=list)  # those that hung or crashed
 
     def __post_init__(self) -> None:
         """Compile in a worker, as hostile source can crash a compiler. None of it runs there."""
-        limits = {**self.limits, "question_seconds": self.limits["cpu_seconds"]}
+        limits = {**self.limits, "hard_seconds": self.limits["cpu_seconds"]}
         while pending := [pair for pair in self.sources.items() if pair[0] not in self.compiled]:
             roomy = {**limits, "returned_mb": math.inf}
             with closing(Connection(self.launcher, roomy, math.inf)) as connection:
-                connection.begin("compile", list(limits.items()), *pending)
+                connection.begin("compile", list(limits.items()), self.portable, *pending)
                 for name, _ in pending:
                     try:
                         outcome, self.compiled[name] = connection.receive()
@@ -58,12 +77,12 @@ class Program:
         self,
         module: str,
         seconds: float,
-        served: Mapping[str, int] = {},
+        stand_ins: Sequence[StandIn] = (),
         server: Server | None = None,
     ) -> Iterator["Session"]:
-        """A fresh worker that has imported `module`. `served` maps names to argument counts."""
+        """A fresh worker that has imported `module`."""
         while True:
-            with closing(Session(self, seconds, served, server)) as session:
+            with closing(Session(self, seconds, stand_ins, server)) as session:
                 stuck = session.load(module)
                 if not stuck or len(self.skipped) >= _MAX_RESTARTS:
                     yield session
@@ -79,11 +98,14 @@ class Session:
     """Calls to one worker. After a fatal fault, every further call gets that fault."""
 
     def __init__(
-        self, program: Program, seconds: float, served: Mapping[str, int], server: Server | None
+        self, program: Program, seconds: float, stand_ins: Sequence[StandIn], server: Server | None
     ) -> None:
-        self._program, self._served, self._server = program, served, server
-        self._limits = {**program.limits, "question_seconds": seconds}
+        self._program, self._stand_ins, self._server = program, stand_ins, server
+        self._served = {each.name for each in stand_ins if each.ask}
+        hard_seconds = seconds * STAND_IN_FACTOR if self._served else seconds
+        self._limits = {**program.limits, "question_seconds": seconds, "hard_seconds": hard_seconds}
         self._connection = Connection(program.launcher, self._limits, program.deadline)
+        self._connection.relayed = ("serve", "returned")
         self._statements: list[tuple[str, int]] = []  # the top-level statements under way
         self.fatal = Fault("deadline") if time.monotonic() > program.deadline else None
         self.module = ""
@@ -94,15 +116,10 @@ class Session:
         """Import `module`. Return the top-level statement that ended the worker, if one did."""
         program, self.module = self._program, module
         skipped = program.skipped if len(program.skipped) < _MAX_RESTARTS else None
-        tables: list[Mapping[str, Any]] = [
-            self._limits,
-            program.compiled,
-            program.homes,
-            self._served,
-        ]
+        tables: list[Mapping[str, Any]] = [self._limits, program.compiled, program.homes]
         limits, *rest = [list(table.items()) for table in tables]
         if not self.fatal:
-            self._connection.begin("load", limits, module, *rest, skipped)
+            self._connection.begin("load", limits, module, *rest, self._stand_ins, skipped)
             self._collect([])
         self.used = set()
         if not (self.fatal and self._statements):
@@ -124,6 +141,25 @@ class Session:
             self._connection.send("call", calls)
             replies = self._collect(calls)
         return replies + [Reply(fault=self.fatal) for _ in calls[len(replies) :]]
+
+    def relay(self, *message: Any) -> Reply | Request:
+        """As a stand-in: begin or resume one call, and go on until it ends or makes a request."""
+        if self.fatal:
+            return Reply(fault=self.fatal)
+        self._connection.relayed = ("used", "callback", "done")
+        self._connection.send(*message)
+        try:
+            while True:
+                match self._connection.receive():
+                    case ["callback", str(function), list(args), _]:
+                        return Request(function, args)
+                    case ["done", [fields]]:
+                        return parse_reply(fields, 0)
+                    case ["stopped", *_]:
+                        raise WireError("it ran into a limit")
+        except WireError as error:
+            self.fatal = self._connection.cause(error)
+            return Reply(fault=self.fatal)
 
     def close(self) -> None:
         self._connection.close()
@@ -150,10 +186,7 @@ class Session:
         self, calls: Sequence[Call], callbacks: dict[int, list[Callback]]
     ) -> tuple[str, list[Any]]:
         while True:
-            message = as_list(self._connection.receive())
-            if not (message and isinstance(message[0], str)):
-                raise WireError("unexpected message")
-            match message:
+            match self._connection.receive():
                 case ["done" | "stopped" as ending, list(replies)]:
                     return ending, replies
                 case ["used", str(name)] if name in self._program.homes:
@@ -165,16 +198,27 @@ class Session:
                 case ["note", *fields]:
                     if not self.secret:
                         self._program.note(parse_fault(fields))
-                case ["serve", str(name), list(args), _] if name in self._served and is_plain(args):
-                    assert self._server
+                case ["again", int(at)]:
+                    callbacks.pop(at, None)
+                case ["serve", str(name), list(args)] if name in self._served and self._server:
+                    if not all(isinstance(arg, Handle) or is_plain(arg) for arg in args):
+                        raise WireError("not plain data")
                     self.used.add(name)
-                    reply = self._server(name, args)
-                    problem = reply.fault and f"{name} was given arguments that it cannot use"
-                    self._connection.send(reply.value, problem)
+                    self._pass_on(self._server.start(name, args))
+                case ["returned", value, str(error)] if self._server and is_plain(value):
+                    self._pass_on(self._server.resume(value, error))
                 case ["callback", str(name), list(args), int(at)] if 0 <= at < len(calls):
                     self._connection.send(*_call_back(calls[at], name, args, callbacks[at]))
                 case _:
                     raise WireError("unexpected message")
+
+    def _pass_on(self, outcome: Reply | Request) -> None:
+        if isinstance(outcome, Request):
+            self._connection.send("run", *outcome)
+        elif outcome.fault:
+            self._connection.send("no answer")
+        else:
+            self._connection.send("answer", outcome.value)
 
 
 def _call_back(call: Call, name: str, args: list[Any], log: list[Callback]) -> tuple[Any, str]:

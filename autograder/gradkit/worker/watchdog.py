@@ -8,8 +8,10 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from gradkit.worker.scratch import is_overfull
+
 _TICK = 0.05
-_MAX_FILES = 100
+_SPARE_THREADS = 3  # the main one, a timer, and one that is ending
 # Where the system does not say whether a process is asleep, a busy machine must not look like it.
 _PATIENCE = 5
 
@@ -48,14 +50,7 @@ class Watchdog:
         self._thread.join()
 
     def too_many_files(self, limits: dict[str, float]) -> bool:
-        size = 0
-        with os.scandir(self._scratch) as entries:
-            for count, entry in enumerate(entries):
-                with contextlib.suppress(FileNotFoundError):
-                    size += entry.stat(follow_symlinks=False).st_size
-                if count >= _MAX_FILES or size > limits["files_mb"] * 1e6:
-                    return True
-        return False
+        return is_overfull(self._scratch, limits["files_mb"])
 
     def _patrol(self) -> None:
         while not self._closed.wait(_TICK):
@@ -73,7 +68,7 @@ class Watchdog:
             watch.idle += _TICK * asleep
         if self.too_many_files(watch.limits):
             watch.verdict = "files"
-        elif threads > watch.limits["threads"] + 1:
+        elif threads > watch.limits["threads"] + _SPARE_THREADS:
             watch.verdict = "threads"
         elif watch.idle > watch.seconds:
             watch.verdict = "asleep"

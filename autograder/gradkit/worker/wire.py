@@ -52,6 +52,13 @@ class Opaque:
     kind: str
 
 
+@dataclass(frozen=True)
+class Handle:
+    """A function that stays with the sender. A worker gets a proxy that calls back."""
+
+    name: str
+
+
 def encode(message: Any) -> bytes:
     blobs: list[bytes] = []
 
@@ -69,6 +76,8 @@ def encode(message: Any) -> bytes:
             return {"rng": [value.seed, value.shared]}
         if isinstance(value, Opaque):
             return {"opaque": value.kind}
+        if isinstance(value, Handle):
+            return {"function": value.name}
         if callable(value):
             return {"function": value.__name__}
         raise TypeError(f"a {type(value).__name__} cannot be sent to a worker")
@@ -120,7 +129,9 @@ def is_plain(value: Any, depth: int = 0) -> bool:
     """Whether a decoded value is safe to walk and to turn into floats."""
     if isinstance(value, list):
         return depth < MAX_DEPTH and all(is_plain(item, depth + 1) for item in value)
-    return not isinstance(value, bytes) and (not isinstance(value, int) or abs(value) < 1 << 63)
+    if isinstance(value, bytes | Handle):
+        return False
+    return not isinstance(value, int) or abs(value) < 1 << 63
 
 
 class Channel:

@@ -3,49 +3,43 @@
 The current folder is the worker's scratch folder.
 """
 
-import os
+import contextlib
+import ctypes
 import sys
-import sysconfig
 from collections.abc import Callable
 from pathlib import Path
 
-import numpy as np
+# The standard library's extension modules that may link to more than the C library.
+_LINKED = """_bz2 _crypt _ctypes _curses _curses_panel _dbm _decimal _elementtree _gdbm _hashlib
+    _blake2 _lzma _sqlite3 _ssl _uuid _zstd binascii nis pyexpat readline zlib""".split()  # noqa: SIM905
 
 
-def prepare(confinement: str) -> Callable[[dict[str, float]], None]:
+def prepare(confinement: str, library: list[Path]) -> Callable[[], None]:
     """Do what all workers share, and return what each must call before it runs student code.
 
     `confinement` is "full", or "container" where file permissions may be the last resort.
     """
     if sys.platform not in ("linux", "darwin"):
         raise OSError("this system offers gradkit no sandbox")
-    from gradkit.worker.confine.limits import apply_limits
-
+    _load_shared_libraries(library)
     if sys.platform == "linux":
         from gradkit.worker.confine import files, syscalls
 
-        with Path("/proc/self/statm").open() as sizes:
-            in_use = int(sizes.read().split()[0]) * os.sysconf("SC_PAGE_SIZE")
-        fenced = files.restrict(_library(), container=confinement == "container")
-        lock = syscalls.build_filter(may_write=fenced).load
+        fenced = files.restrict(library, container=confinement == "container")
+        lock: Callable[[], None] = syscalls.build_filter(may_write=fenced).load
     else:
         from gradkit.worker.confine import macos
 
-        in_use, lock = 0, lambda: None
-        macos.restrict(_library())
-
-    def seal(limits: dict[str, float]) -> None:
-        apply_limits(limits, in_use)
-        lock()
-
-    return seal
+        macos.restrict(library)
+        lock = lambda: None  # noqa: E731
+    return lock
 
 
-def _library() -> list[Path]:
-    """All that student code may read: the standard library and NumPy, but nothing beside them."""
-    standard = Path(sysconfig.get_path("stdlib"))
-    unwanted = {"site-packages", "dist-packages", "test", "idlelib", "ensurepip", "tkinter"}
-    entries = [entry for entry in standard.iterdir() if entry.name not in unwanted]
-    extensions = [Path(folder) for folder in sys.path if folder.endswith("lib-dynload")]
-    found = [*entries, *extensions, Path(np.__file__).parent]
-    return [path for path in dict.fromkeys(found) if path.exists()]
+def _load_shared_libraries(library: list[Path]) -> None:
+    """Modules such as sqlite3 and ssl need system libraries, which cannot be opened later."""
+    for folder in library:
+        if folder.name == "lib-dynload":
+            for extension in folder.glob("*.so"):
+                if extension.name.partition(".")[0] in _LINKED:
+                    with contextlib.suppress(OSError):
+                        ctypes.CDLL(str(extension))

@@ -12,7 +12,7 @@ _PROFILE = """(version 1)
 (allow file-read* file-map-executable (subpath "/System/Library") (subpath "/usr/lib") {library})
 (allow file-read* (literal {standard}) (literal "/dev/urandom"))
 (allow file-read* file-write* (subpath {scratch}) (literal "/dev/null"))
-(deny file-write-create (vnode-type DIRECTORY) (vnode-type SYMLINK))
+(deny file-write-create (vnode-type SYMLINK))
 """
 
 

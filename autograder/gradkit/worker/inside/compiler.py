@@ -6,6 +6,10 @@ import re
 from types import CodeType
 from typing import NamedTuple
 
+from gradkit.worker.inside.portability import hide_lacking_names
+from gradkit.worker.inside.syntax import require_old_syntax
+from gradkit.worker.source import to_text
+
 _DEFINITION = re.compile(r"^(?:def[ \t]+)(\w+)", re.MULTILINE)
 _STATEMENT_START = re.compile(r"(?!(else|elif|except|finally)\b)[\w@!%]")
 _TRY = re.compile(r"try\s*:")
@@ -25,24 +29,27 @@ class Statement(NamedTuple):
 TOO_COMPLEX = marshal.dumps([tuple(Statement(1, None, error="The file is too complex to compile"))])
 
 
-def compile_module(name: str, source: bytes) -> bytes:
-    """The module's statements, marshalled for a `Loader`."""
+def compile_module(name: str, source: bytes, portable: bool = False) -> bytes:
+    """The module's statements, marshalled for a `Loader`.
+
+    If `portable`, whatever a grader's Python or NumPy may lack fails here too.
+    """
     file, text = f"{name}.py", to_text(source)
     try:
         try:
-            statements = _compile(ast.parse(text, file), text, file)
+            statements = _compile(text, file, portable)
         except (SyntaxError, ValueError):
-            statements = _salvage(text.split("\n"), file)
+            statements = _salvage(text.split("\n"), file, portable)
     except (RecursionError, MemoryError):
         return TOO_COMPLEX
     return marshal.dumps([tuple(statement) for statement in statements])
 
 
-def to_text(source: bytes) -> str:
-    return re.sub("\r\n?", "\n", source.decode(errors="replace").removeprefix("\ufeff"))
-
-
-def _compile(tree: ast.Module, text: str, file: str) -> list[Statement]:
+def _compile(text: str, file: str, portable: bool) -> list[Statement]:
+    tree = ast.parse(text, file)
+    if portable:
+        require_old_syntax(tree, text, file)
+        tree = hide_lacking_names(tree)
     statements, flags, tries = [], 0, _TRY.search(text)
     for node in tree.body:
         code = compile(ast.Module([node], []), file, "exec", flags, dont_inherit=True)
@@ -68,7 +75,7 @@ def _tried_imports(node: ast.stmt) -> tuple[int, ...]:
     return tuple(child.lineno for child in inner if isinstance(child, ast.Import | ast.ImportFrom))
 
 
-def _salvage(lines: list[str], file: str) -> list[Statement]:
+def _salvage(lines: list[str], file: str, portable: bool) -> list[Statement]:
     """Compile what can be compiled of a module that has syntax errors."""
     starts = [
         number
@@ -81,7 +88,7 @@ def _salvage(lines: list[str], file: str) -> list[Statement]:
         for last in range(first + 1, min(first + _MAX_PIECES, len(bounds))):
             text = "\n" * start + "\n".join(lines[start : bounds[last]]) + "\n"
             try:
-                statements += _compile(ast.parse(text, file), text, file)
+                statements += _compile(text, file, portable)
                 first, errors = last, []
                 break
             except (SyntaxError, ValueError) as error:

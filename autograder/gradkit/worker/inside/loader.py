@@ -1,6 +1,7 @@
 """Import a student's modules fairly: a statement that fails spoils nothing but itself."""
 
 import builtins
+import contextlib
 import functools
 import importlib
 import marshal
@@ -10,13 +11,19 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from importlib.machinery import ModuleSpec
 from pathlib import Path
-from types import FrameType, ModuleType
+from types import FrameType, ModuleType, SimpleNamespace
 from typing import Any, NoReturn
 
+from gradkit.worker.inside import portability
 from gradkit.worker.inside.compiler import Statement
+from gradkit.worker.inside.rules import RefusedError
+from gradkit.worker.source import is_allowed as is_allowed
 
 Function = Callable[..., Any]
 Frame = tuple[str, int, str]  # module, line, function
+
+# check.py's compiler calls the first. Only `site`, which workers skip, would add the others.
+_EXTRAS = {**portability.BUILTINS, "exit": sys.exit, "quit": sys.exit}
 
 
 class UnusableError(Exception):
@@ -51,12 +58,14 @@ class Forbidden:
 class Loader:
     """An import hook that serves the submission, and watches the course's functions in it."""
 
-    compiled: dict[str, bytes]
+    compiled: dict[str, bytes]  # by path without ".py", such as "losses" or "utils/__init__"
     homes: dict[str, str]  # each course function's module
     tell: Callable[..., None]  # sends a message to the trusted side
     stand_ins: dict[str, Callable[[Function], Function]] = field(default_factory=dict)
     skip: Callable[[str, int], bool] = lambda module, line: False
+    check_memory: Callable[[], None] = lambda: None
     used: set[str] = field(default_factory=set)
+    _folder: Path = field(default_factory=Path.cwd)
     _tried: set[tuple[str, int]] = field(default_factory=set)
 
     def function(self, name: str) -> Function:
@@ -65,13 +74,26 @@ class Loader:
 
     def forget(self) -> None:
         """Have the next import run the modules again."""
-        for name in {*self.compiled, *self.homes.values()}:
+        for name in self._paths:
             sys.modules.pop(name, None)
+
+    @functools.cached_property
+    def _paths(self) -> dict[str, str]:
+        """The path of each module that can be imported. A package needs no __init__.py."""
+        paths: dict[str, str] = {}
+        for path in self.compiled:
+            *folders, _ = path.split("/")
+            for length in range(1, len(folders) + 1):
+                package = folders[:length]
+                paths.setdefault(".".join(package), "/".join([*package, "__init__"]))
+        for path in sorted(self.compiled):  # A package comes after a module of its name, and wins.
+            paths[path.removesuffix("/__init__").replace("/", ".")] = path
+        return paths | {name: name for name in self.homes.values()}
 
     def frames(self, stack: Iterable[tuple[FrameType, int]]) -> list[Frame]:
         """The part of a stack that is in the student's own files."""
         return [
-            (frame.f_globals["__name__"], line, frame.f_code.co_name)
+            (self._path_of(frame), line, frame.f_code.co_name)
             for frame, line in stack
             if frame.f_globals.get("__loader__") is self
         ]
@@ -82,6 +104,10 @@ class Loader:
         if isinstance(error, UnusableError):
             kind, message, place = error.args
             return kind, message, frames + place
+        if isinstance(error, RefusedError):
+            return "refused", str(error)[:400], frames
+        if isinstance(error, portability.LackingError):
+            return "lacking", str(error), frames
         if isinstance(error, SystemExit):
             return "exit", "", frames
         if isinstance(error, MemoryError):
@@ -89,15 +115,22 @@ class Loader:
         return type(error).__name__, str(error)[:400], frames
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
-        return ModuleSpec(name, self) if self._is_own(name) else None  # type: ignore[arg-type]
+        if name not in self._paths:
+            return None
+        is_package = self._paths[name].endswith("/__init__")
+        return ModuleSpec(name, self, is_package=is_package)  # type: ignore[arg-type]
 
     def create_module(self, spec: ModuleSpec) -> None:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
-        name, scope = module.__name__, vars(module)
-        scope["__file__"] = str(Path(f"{name}.py").absolute())
-        scope["__builtins__"] = {**vars(builtins), "__import__": self._import}
+        name, scope = self._paths[module.__name__], vars(module)
+        file = self._folder / f"{name}.py"
+        if "/" in name:  # so that a package can save files beside itself
+            with contextlib.suppress(OSError):
+                file.parent.mkdir(parents=True, exist_ok=True)
+        scope["__file__"] = str(file)
+        scope["__builtins__"] = {**vars(builtins), **_EXTRAS, "__import__": self._import}
         current = {f: self._missing(f, scope) for f, home in self.homes.items() if home == name}
         current = {f: self._watch(f, placeholder) for f, placeholder in current.items()}
         scope.update(current)
@@ -124,6 +157,7 @@ class Loader:
                 place = (module, statement.line, statement.defines)
                 raise UnusableError("syntax", statement.error, [place])
             exec(statement.code, scope)
+            self.check_memory()
         except BaseException as error:
             fault = self.describe(error)
             if statement.defines:  # Whoever calls the function gets the reason.
@@ -162,23 +196,26 @@ class Loader:
 
         return functools.update_wrapper(watched, function)
 
-    def _is_own(self, name: str) -> bool:
-        return name in self.compiled or name in self.homes.values()
+    def _path_of(self, frame: FrameType) -> str:
+        name = str(frame.f_globals.get("__name__"))
+        return self._paths.get(name, name)
 
     def _import(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> Any:
-        package = name.partition(".")[0]
-        if is_allowed(package) or self._is_own(package):
-            return builtins.__import__(name, globals, locals, fromlist, 0)
         caller = sys._getframe(1)
-        if (caller.f_globals.get("__name__"), caller.f_lineno) in self._tried:
+        if level:  # The submission's own folder counts as a package too.
+            folders = self._path_of(caller).split("/")[:-level]
+            name = ".".join(filter(None, [*folders, name]))
+            if not name:
+                own = [member for member in fromlist if member in self._paths]
+                return SimpleNamespace(**{member: __import__(member) for member in own})
+        package = name.partition(".")[0]
+        if is_allowed(package) or package in self._paths:
+            return builtins.__import__(name, globals, locals, fromlist, 0)
+        if (self._path_of(caller), caller.f_lineno) in self._tried:
             raise ModuleNotFoundError(f"No module named {package!r}", name=package)
         return Forbidden(package)
-
-
-def is_allowed(package: str) -> bool:
-    return package == "numpy" or package in sys.stdlib_module_names
 
 
 def _raiser(*fault: Any) -> Function:

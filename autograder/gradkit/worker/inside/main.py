@@ -7,13 +7,15 @@ import socket
 import struct
 import sys
 from collections.abc import Callable
+from pathlib import Path
 
 import numpy as np
 
-from gradkit.worker.inside.runner import serve
+from gradkit.worker.inside import rules
+from gradkit.worker.inside.limits import address_space, open_sizes
+from gradkit.worker.inside.runner import Setting, serve
 from gradkit.worker.wire import Channel
 
-Seal = Callable[[dict[str, float]], None]
 NUMBER = struct.Struct("q")
 
 
@@ -25,40 +27,57 @@ def main(mode: str, confinement: str, standard_path: list[str]) -> None:
         msvcrt.setmode(incoming, os.O_BINARY)
         msvcrt.setmode(outgoing, os.O_BINARY)
     _warm_up()
-    seal, problem = _confine(confinement)
+    library = rules.library()
+    with open_sizes() as sizes:  # opened first, as /proc is closed afterwards
+        lock, problem = _confine(confinement, library)
+        memory_in_use = address_space(sizes)
+    _settle_in()
+    rules.disable_unaudited()
     sys.path[:] = standard_path  # NumPy is loaded, and no other package is to be found.
     os.write(outgoing, " ".join(problem.split()).encode() + b"\n")
     if problem:
         return
+    readable = tuple(map(rules.as_folder, library))
+    setting = Setting(lock, readable, memory_in_use, signals=mode == "fork")
     if mode == "spawn":
-        serve(Channel(incoming, outgoing), seal, signals=False)
+        serve(Channel(incoming, outgoing), setting)
     os.close(outgoing)
-    _fork_on_request(socket.socket(fileno=incoming), seal)
+    _fork_on_request(socket.socket(fileno=incoming), setting)
 
 
 def _warm_up() -> None:
-    """Load what NumPy loads lazily, while shared libraries can still be opened."""
+    """Load what would be loaded lazily, while shared libraries can still be opened."""
     square = np.random.default_rng(0).normal(size=(8, 8))
     np.linalg.lstsq(square @ square, np.linalg.inv(square), rcond=None)
-    __import__("zlib")
+    if sys.platform != "win32":
+        __import__("resource")
 
 
-def _confine(confinement: str) -> tuple[Seal, str]:
+def _confine(confinement: str, library: list[Path]) -> tuple[Callable[[], None], str]:
     """What each worker calls to lock itself in, and the reason if that cannot work here."""
     null = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):
         os.dup2(null, stream)
     if confinement == "none":
-        return lambda limits: None, ""
+        return lambda: None, ""
     try:
         from gradkit.worker.confine import prepare
 
-        return prepare(confinement), ""
+        return prepare(confinement, library), ""
     except Exception as error:
-        return lambda limits: None, str(error) or repr(error)
+        return lambda: None, str(error) or repr(error)
 
 
-def _fork_on_request(control: socket.socket, seal: Seal) -> None:
+def _settle_in() -> None:
+    """Give student code the same environment everywhere, with the scratch folder as its home."""
+    for name in os.environ.keys() - {"SYSTEMROOT"}:
+        os.environ.pop(name)
+    for name in ("TMPDIR", "HOME", "USERPROFILE"):
+        os.environ[name] = str(Path.cwd())
+    os.environ["USER"] = "student"
+
+
+def _fork_on_request(control: socket.socket, setting: Setting) -> None:
     """Fork for a 0 that comes with two pipes; kill and reap for a process id.
 
     No submission and no input ever passes through this process, so every fork starts clean.
@@ -75,7 +94,7 @@ def _fork_on_request(control: socket.socket, seal: Seal) -> None:
             else:
                 if (answer := os.fork()) == 0:
                     control.close()
-                    serve(Channel(*pipes), seal, signals=True)
+                    serve(Channel(*pipes), setting)
                 children.add(answer)
                 for pipe in pipes:
                     os.close(pipe)

@@ -1,45 +1,56 @@
 """One worker's life: compile a submission, or load it and answer calls, and then end."""
 
-import contextlib
 import faulthandler
 import importlib
-import inspect
 import io
 import os
-import signal
 import sys
-import threading
-import time
 import traceback
 import warnings
 from collections.abc import Callable
+from functools import partial
 from types import FrameType
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
+from gradkit.worker.inside.clock import Clock
 from gradkit.worker.inside.compiler import compile_module
+from gradkit.worker.inside.limits import MemoryGauge, apply_limits
 from gradkit.worker.inside.loader import Frame, Function, Loader
+from gradkit.worker.inside.rules import Rules
+from gradkit.worker.inside.stand_ins import Proxies, StandIn
 from gradkit.worker.inside.values import changed, contents, live, plain
 from gradkit.worker.wire import Channel, TooLargeError
 
 _exit = os._exit
 
 
-def serve(channel: Channel, seal: Callable[[dict[str, float]], None], signals: bool) -> NoReturn:
+class Setting(NamedTuple):
+    """What a worker learns of its surroundings before it gets a job."""
+
+    lock: Callable[[], None]  # the last step into the sandbox
+    readable: tuple[str, ...]
+    memory_in_use: int  # 0 where the kernel cannot limit memory
+    signals: bool
+
+
+def serve(channel: Channel, setting: Setting) -> NoReturn:
     """Do the one job that arrives on `channel`, within the limits that come with it."""
     try:
         job, limit_pairs, *details = channel.receive()
         limits = dict(limit_pairs)
-        seal(limits)
+        apply_limits(limits, setting.memory_in_use)
+        setting.lock()
         faulthandler.enable(channel.writer, all_threads=False)
         warnings.simplefilter("ignore")
-        runner = Runner(channel, limits, signals, *details) if job == "load" else None
+        runner = Runner(channel, limits, setting, *details) if job == "load" else None
         channel.send("ready")
         if runner:
             runner.answer_calls()
-        for name, source in details:
-            channel.send("compiled", compile_module(name, source))
+        portable, *sources = details
+        for name, source in sources:
+            channel.send("compiled", compile_module(name, source, portable))
     except Exception as error:
         channel.send("failed", repr(error))
     finally:
@@ -68,31 +79,34 @@ class Runner:
         self,
         channel: Channel,
         limits: dict[str, float],
-        signals: bool,
+        setting: Setting,
         module: str,
         compiled: list[tuple[str, bytes]],
         homes: list[tuple[str, str]],
-        served: list[tuple[str, int]],
+        stand_ins: list[list[Any]],
         skipped: list[list[Any]] | None,
     ) -> None:
-        self.channel, self.limits, self.signals, self.module = channel, limits, signals, module
+        self.channel, self.limits, self.module = channel, limits, module
+        self.clock = Clock(lambda kind, at: self._stop(kind, self._stack(at)), setting.signals)
+        self.rules = Rules(setting.readable, limits, self._stop_here)
+        proxies = Proxies(channel, self.clock)
         self.loader = Loader(
             dict(compiled),
             dict(homes),
             channel.send,
-            {name: self._stand_in(name, arity) for name, arity in served},
+            {fields[0]: partial(proxies.replace, StandIn(*fields)) for fields in stand_ins},
             lambda *statement: skipped is None or list(statement) in skipped,
         )
+        if not setting.memory_in_use:
+            self.loader.check_memory = MemoryGauge(limits["memory_mb"]).check
         self.printed = Printed(int(limits["printed_kb"] * 1000))
         self.replies: list[Any] = []
         self.first_nan: list[Frame] = []
-        self.deadline = float("inf")
         self._take_over()
 
     def answer_calls(self) -> None:
-        self._allow(self.limits["cpu_seconds"])
-        importlib.import_module(self.module)
-        self._allow(self.limits["question_seconds"])
+        self._import(self.limits["cpu_seconds"])
+        self.clock.allow(self.limits["question_seconds"])
         if self.printed.text:
             self.channel.send("note", "printed", self.printed.text, [])
         self.channel.send("done", [])
@@ -103,24 +117,34 @@ class Runner:
             if request == "call":
                 self._call_all(detail)
             else:
-                self._allow(detail)
                 self.loader.forget()
-                importlib.import_module(self.module)
+                os.chdir(self.rules.scratch)
+                self._import(detail)
             self.channel.send("done", self.replies)
 
-    def _call_all(self, calls: list[tuple[str, list[Any]]]) -> None:
-        # Warnings cost nothing, whatever the student's files have asked for.
+    def _import(self, seconds: float) -> None:
+        self.clock.allow(seconds)
         warnings.simplefilter("ignore")
         np.seterr(all="call", under="ignore")
         np.seterrcall(self._note_nan)
+        importlib.import_module(self.module)
+
+    def _call_all(self, calls: list[tuple[str, list[Any]]]) -> None:
         shared: dict[int, np.random.Generator] = {}
         earlier, earlier_bytes = None, b""
         for name, sent in calls:
             args, value, fault = live(sent, shared), None, None
             self.printed.text, self.first_nan = "", []
             try:
-                returned = self.loader.function(name)(*args)
-                value = plain(returned)
+                try:
+                    returned, value = self._call(name, args)
+                except (FloatingPointError, Warning):
+                    # The student's files made a warning an error, and warnings cost nothing.
+                    self.channel.send("again", len(self.replies))
+                    args, self.printed.text = live(sent, shared), ""
+                    with warnings.catch_warnings(), np.errstate(all="call", under="ignore"):
+                        warnings.simplefilter("ignore")
+                        returned, value = self._call(name, args)
             except TooLargeError:
                 self._stop("returned", [])
             except BaseException as error:
@@ -131,53 +155,36 @@ class Runner:
                 [value, fault, changed(sent, args), overwrote, self.printed.text, self.first_nan]
             )
 
+    def _call(self, name: str, args: list[Any]) -> tuple[Any, Any]:
+        """The result as it was returned, and as plain data."""
+        returned = self.loader.function(name)(*args)
+        value = plain(returned)
+        self.loader.check_memory()
+        return returned, value
+
     def _note_nan(self, kind: str, flag: int) -> None:
         self.first_nan = self.first_nan or self._stack(sys._getframe())[-1:]
+        warnings.warn(f"{kind} encountered", RuntimeWarning, stacklevel=2)  # as NumPy would
 
     def _callback(self, name: str) -> Function:
-        return lambda *args: self._ask("callback", name, args)
+        def call_back(*args: Any) -> Any:
+            self.channel.send("callback", name, [plain(arg) for arg in args], len(self.replies))
+            value, error = self.channel.receive()
+            if error:
+                raise ValueError(error)
+            return np.float64(value) if isinstance(value, float) else live(value, {})
 
-    def _stand_in(self, name: str, arity: int) -> Callable[[Function], Function]:
-        def replace(own: Function) -> Function:
-            def served(*args: Any, **kwargs: Any) -> Any:
-                if kwargs:  # The student may have renamed parameters, or added some.
-                    with contextlib.suppress(TypeError, ValueError):
-                        args = inspect.signature(own).bind(*args, **kwargs).args
-                return self._ask("serve", name, (*args, *kwargs.values())[:arity])
-
-            return served
-
-        return replace
-
-    def _ask(self, kind: str, name: str, args: tuple[Any, ...]) -> Any:
-        self.channel.send(kind, name, [plain(arg) for arg in args], len(self.replies))
-        value, error = self.channel.receive()
-        if error:
-            raise ValueError(error)
-        return np.float64(value) if isinstance(value, float) else live(value, {})
+        return call_back
 
     def _take_over(self) -> None:
         sys.meta_path.insert(0, self.loader)
         sys.stdout = sys.stderr = self.printed
         sys.breakpointhook = lambda *args, **kwargs: None
-        os._exit = lambda status: self._stop("exit", self._stack(sys._getframe()))
-        if self.signals:
-            signal.signal(signal.SIGPROF, lambda _, at: self._stop("timeout", self._stack(at)))
-        else:
-            threading.Thread(target=self._keep_time, daemon=True).start()
+        os._exit = lambda status: self._stop_here("exit")
+        self.rules.install()
 
-    def _allow(self, seconds: float) -> None:
-        """Stop after this much CPU time. The trusted side has its own, harder limits."""
-        self.deadline = time.process_time() + seconds
-        if self.signals:
-            signal.setitimer(signal.ITIMER_PROF, seconds)
-
-    def _keep_time(self) -> None:
-        while time.process_time() < self.deadline:
-            time.sleep(0.05)
-        self._stop(
-            "timeout", self._stack(sys._current_frames()[threading.main_thread().ident or 0])
-        )
+    def _stop_here(self, kind: str) -> NoReturn:
+        self._stop(kind, self._stack(sys._getframe()))
 
     def _stack(self, frame: FrameType | None) -> list[Frame]:
         return self.loader.frames(traceback.walk_stack(frame))[::-1][-6:]

@@ -74,11 +74,12 @@ def changed(before: list[Any], after: list[Any]) -> list[int]:
 
 def _same(before: Any, after: Any, slack: float) -> bool:
     if isinstance(before, np.ndarray):
-        return (
-            isinstance(after, np.ndarray)
-            and after.shape == before.shape
-            and (after.tobytes() == before.tobytes() or np.allclose(after, before, slack, slack))
-        )
+        if not isinstance(after, np.ndarray) or after.shape != before.shape:
+            return False
+        if after.tobytes() == before.tobytes():
+            return True
+        with np.errstate(all="ignore"):
+            return bool(np.allclose(after, before, slack, slack))
     if isinstance(before, list):
         return (
             isinstance(after, list)
