@@ -5,7 +5,7 @@ import numpy as np
 import information
 import losses
 import outputs
-from gradkit.authoring import Check, Gradient, Question
+from gradkit.authoring import ByFormula, Check, Gradient, Question
 
 A = np.array
 
@@ -19,6 +19,7 @@ ANY_NARROW = [(1,), (1, 1), (1, 3), (3, 1)]
 EXTREME = [(0, 20), (1e3, 1), (1e6, 1), (0, 100), (0, 3e3), (1e12, 1e8), (0, 1e30)]
 
 SIZE_1 = "sizes of 1, and equal sizes"
+TIES = "tied and repeated values"
 STAY_EXACT = "Logits may have any finite size: e^710 overflows, and e^-746 rounds to 0."
 
 
@@ -66,6 +67,12 @@ def soft_targets(r, n, k, mixed):
     return y
 
 
+def two_distributions(r, k, share_one):
+    """If `share_one`, they agree on the first outcome alone."""
+    p, q = r.probabilities(k), r.probabilities(k)
+    return p, np.append(p[0], q[1:] * (1 - p[0]) / (1 - q[0])) if share_one else q
+
+
 def few_classes(r, n, k, low, high):
     return low + r.labels(n, high - low), k
 
@@ -80,18 +87,35 @@ def softmax_checks(*examples):
         Check("ordinary logits", logits, TABLES, points=2, examples=[[A([[0.0, 1], [2, 4]])]]),
         Check(SIZE_1, logits, NARROW_CLASSES),
         Check("equal logits", tied_logits, [0.0, -5.0, 800.0, -800.0]),
+        Check(TIES, logits, [(5, 5)], ties=True),
         Check("extreme logits", far_logits, EXTREME, points=4, examples=examples, hint=STAY_EXACT),
     ]
 
 
-def squared_error_checks():
-    def pair(r, n, k, scale=1):
-        return r.normal(n, k, scale=scale), r.normal(n, k, scale=scale)
+def pair(r, n, k, scale=1):
+    return r.normal(n, k, scale=scale), r.normal(n, k, scale=scale)
 
+
+def partly_equal(r, n, k):
+    y_hat, y = pair(r, n, k)
+    y_hat[-1], y_hat[:, -1] = y[-1], y[:, -1]
+    return y_hat, y
+
+
+def logits_and_distributions(r, n, k, scale=1):
+    return r.normal(n, k, scale=scale), r.probabilities(n, k)
+
+
+def logits_and_chances(r, n, k, scale=1):
+    return r.normal(n, k, scale=scale), r.uniform(0.05, 0.95, n, k)
+
+
+def squared_error_checks():
     return [
         Check("ordinary predictions", pair, TABLES, points=3),
         Check(SIZE_1, pair, NARROW),
         Check("perfect predictions", lambda r, n, k: (r.normal(n, k),) * 2, [(2, 3), (1, 1)]),
+        Check(TIES, partly_equal, [(5, 4)], ties=True),
         Check("small and large errors", pair, [(3, 2, 0.003), (3, 2, 30), (3, 2, 1e6)]),
     ]
 
@@ -124,6 +148,7 @@ def softmax_loss_checks():
             lambda r, level: (tied_logits(r, level), r.one_hot(2, 3)),
             [0.0, 800.0, -800.0],
         ),
+        Check(TIES, logits_and_distributions, [(4, 5)], ties=True),
         Check("perfect predictions", far, [(0, 40, np.argmax), (0, 3e3, np.argmax)]),
         Check("extreme logits", far, extreme, points=3, examples=examples, hint=STAY_EXACT),
     ]
@@ -134,7 +159,7 @@ def sigmoid_loss_checks():
         return logits(r, n, k), (r.signed(1, 1, n, k) + 1) / 2
 
     def soft(r, n, k, scale=2):
-        return r.normal(n, k, scale=scale), r.uniform(0.05, 0.95, n, k)
+        return logits_and_chances(r, n, k, scale)
 
     def far(r, size, target):
         a = far_entries(r, size)
@@ -149,6 +174,7 @@ def sigmoid_loss_checks():
         ),
         Check(SIZE_1, binary, NARROW),
         Check("logits of 0", soft, [(2, 3, 0)]),
+        Check(TIES, soft, [(4, 5)], ties=True),
         Check("perfect predictions", far, [(7, "right"), (40, "right"), (800, "right")]),
         Check("extreme logits", far, extreme, points=3, examples=examples, hint=STAY_EXACT),
     ]
@@ -160,12 +186,14 @@ QUESTIONS = [
         Check("ordinary inputs", layer, [(2, 3, 4), (13, 11, 7), (5, 2, 3)], points=3),
         Check(SIZE_1, layer, [(1, 1, 1), (1, 3, 2), (3, 1, 2), (3, 2, 1), (3, 3, 3)], points=2),
         Check("small and large inputs", layer, [(2, 3, 4, size) for size in (0, 1e-4, 1e6)]),
+        Check(TIES, layer, [(3, 5, 4)], ties=True),
     ),
     Question(
         outputs.sigmoid,
         Check("ordinary logits", logits, ANY_SHAPE, points=3, examples=[[A([0.0, 1.0])]]),
         Check("size 1", logits, ANY_NARROW),
         Check("logits near 0", lambda r, scale: r.normal(4, scale=scale), [0, 1e-3]),
+        Check(TIES, logits, [(3, 5)], ties=True),
         Check(
             "extreme logits",
             far_entries,
@@ -205,6 +233,7 @@ QUESTIONS = [
         Check(
             "equal values", lambda r, value: (r.probabilities(3), A([value, value, 0])), [0.0, 2.5]
         ),
+        Check(TIES, lambda r, k: (r.probabilities(k), r.signed(1, 9, k)), [5, 8], ties=True),
     ),
     Question(
         information.information_content,
@@ -216,6 +245,7 @@ QUESTIONS = [
             examples=[[A([0.5, 0.25])]],
         ),
         Check("size 1", lambda r, *shape: r.uniform(0.1, 0.9, *shape), ANY_NARROW),
+        Check(TIES, lambda r, *shape: r.uniform(0.1, 0.9, *shape), [(5,), (3, 4)], ties=True),
         Check(
             "certain and very rare events",
             lambda r, tiny: A([1.0, 1 - tiny, tiny * r.number(1, 9)]),
@@ -241,6 +271,7 @@ QUESTIONS = [
             hint="An outcome of probability 0 adds nothing.",
         ),
         Check("one outcome, and equal ones", lambda r, k: np.full(k, 1 / k), [1, 5]),
+        Check(TIES, lambda r, k: r.probabilities(k), [3, 8], ties=True),
         Check(
             "rare outcomes",
             lambda r, tiny: with_tiny(r.probabilities(3), tiny),
@@ -267,6 +298,7 @@ QUESTIONS = [
             hint="An outcome that p rules out adds nothing, whatever q says of it.",
         ),
         Check("perfect predictions", lambda r, k: (r.probabilities(k),) * 2, [1, 4]),
+        Check(TIES, two_distributions, [(5, False), (8, True)], ties=True),
         Check(
             "rare outcomes",
             lambda r, p, q: (with_tiny(r.probabilities(3), p), with_tiny(r.probabilities(3), q)),
@@ -292,10 +324,14 @@ QUESTIONS = [
             hint="The number of columns is k, whichever labels happen to occur.",
         ),
         Check(SIZE_1, lambda r, n, k: (np.roll(np.arange(n) % k, 1), k), NARROW),
+        Check(TIES, lambda r, n, k: (r.labels(n, k), k), [(6, 4)], ties=True),
     ),
     Question(losses.squared_error, *squared_error_checks()),
     Question(
-        losses.squared_error_grad, *squared_error_checks(), gradient=Gradient(losses.squared_error)
+        losses.squared_error_grad,
+        *squared_error_checks(),
+        ByFormula(pair, [(4, 3), (4, 3, 1e5)]),
+        gradient=Gradient(losses.squared_error),
     ),
     Question(
         losses.cross_entropy,
@@ -330,6 +366,13 @@ QUESTIONS = [
             hint="A class whose target is 0 adds nothing, even where its prediction is 0.",
         ),
         Check(
+            TIES,
+            lambda r, n, k: (r.probabilities(n, k), r.probabilities(n, k)),
+            [(4, 5)],
+            ties=True,
+            slack=guard,
+        ),
+        Check(
             "confident and wrong",
             lambda r, tiny: (with_tiny(r.probabilities(2, 3), tiny), np.eye(3)[[0, 0]]),
             [1e-3, 1e-6, 3e-8],
@@ -341,12 +384,14 @@ QUESTIONS = [
     Question(
         losses.softmax_cross_entropy_grad,
         *softmax_loss_checks(),
+        ByFormula(logits_and_distributions, [(4, 5)]),
         gradient=Gradient(losses.softmax_cross_entropy),
     ),
     Question(losses.sigmoid_cross_entropy, *sigmoid_loss_checks()),
     Question(
         losses.sigmoid_cross_entropy_grad,
         *sigmoid_loss_checks(),
+        ByFormula(logits_and_chances, [(4, 5)]),
         gradient=Gradient(losses.sigmoid_cross_entropy),
     ),
 ]

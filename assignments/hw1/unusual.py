@@ -297,3 +297,13 @@ def term_by_term(a, y):
 @unusual("sigmoid_cross_entropy_grad")
 def own_sigmoid(a, y):
     return (1 / (1 + np.exp(-np.clip(a, -30, 30))) - y) / a.shape[0]
+
+
+@unusual("linear")
+def single_precision(h, W, b):
+    return right(h, W, b).astype(np.float32)
+
+
+@unusual("squared_error_grad", "softmax_cross_entropy_grad", "sigmoid_cross_entropy_grad")
+def rows_of_single_precision(a, y):
+    return tuple(right(a, y).astype(np.float32))

@@ -6,11 +6,12 @@ import capacity
 import linear_models
 import optimize
 import public
-from gradkit.authoring import Check, Gradient, Question, Training
+from gradkit.authoring import ByFormula, Check, Gradient, Question, Training
 
 A = np.array
 
 SIZE_1 = "sizes of 1, and equal sizes"
+TIES = "tied and repeated values"
 
 
 def batching(r, n, batch_size, shared=False):
@@ -41,6 +42,18 @@ def scaled_descent(r, loss_fn, scale, *sizes):
     return loss_fn, start, X, Y, lr / scale, *others
 
 
+def repeated_rows(r, n):
+    """Examples that occur more than once."""
+    X, Y = tagged(r, 3)
+    rows = r.generator.permutation(n) % 3
+    return X[rows], Y[rows]
+
+
+def descent_on_repeats(r, n, batch_size, epochs):
+    loss_fn, start, _, _, *others = descent(r, n, batch_size, epochs)
+    return loss_fn, start, *repeated_rows(r, n), *others
+
+
 def split(r, n, n_test, d=2, k=1, shared=False):
     return *tagged(r, n, d, k), n_test, r.rng(shared)
 
@@ -65,7 +78,14 @@ def predictions(r, n, k, right, shift=0, scale=1):
     return (shift + scale * (ranks + r.uniform(0, 0.9, n, k)))[order], labels[order]
 
 
-def model_checks(targets, ordinary, narrow, soft=None):
+def tied_losers(r, n, k):
+    """Repeated rows, in which all the scores but the highest are equal. Some labels are wrong."""
+    winners = r.labels(n, k)
+    labels = np.where(np.arange(n) < r.integer(1, n - 1), winners, (winners + 1) % k)
+    return r.normal(n, 1) + np.eye(k)[winners], labels
+
+
+def model_checks(targets, ordinary, narrow, soft=None, scales=(1,)):
     def data(r, n, d, k, scale=1, targets=targets):
         return (
             [r.normal(k, d, scale=scale), r.normal(k, scale=scale)],
@@ -77,6 +97,8 @@ def model_checks(targets, ordinary, narrow, soft=None):
     return [
         Check("ordinary data", data, ordinary, points=4),
         Check(SIZE_1, data, narrow),
+        Check(TIES, data, [(5, 4, k)], ties=True),
+        ByFormula(data, [(6, 5, k, scale) for scale in scales]),
         *([Check("soft targets", data, [(n, d, k, 1, soft), (6, 5, k, 1, soft)])] if soft else []),
         Check(
             "small and large weights",
@@ -105,6 +127,18 @@ def parabola(r, scale, degree):
     """Points that lie exactly on a parabola, so that any higher coefficients are 0."""
     x, _ = points(r, 6)
     return x, scale * np.polyval(r.signed(1, 2, 3), x), degree
+
+
+def repeated_targets(r, n, degree):
+    """The x must differ, but they lie in pairs around 0, and the y repeat."""
+    x = points(r, 2 * n)[0]
+    x = np.concatenate([x[x > 0], -x[x > 0]])
+    return x, r.normal(2 * n), degree
+
+
+def repeated_test_points(r, degrees):
+    x_train, y_train, _ = repeated_targets(r, 4, 0)
+    return x_train, y_train, r.uniform(-0.9, 0.9, 5), r.normal(5), degrees
 
 
 def curve(r, n, m, degrees, scale=1):
@@ -146,7 +180,16 @@ QUESTIONS = [
         Check(
             "a fresh shuffle",
             batching,
-            [(69, 10, True), (69, 10, True), (69, 10), (200, 10), (16, 1, True), (16, 1, True)],
+            [
+                (69, 10, True),
+                (69, 10, True),
+                (69, 10),
+                (200, 10),
+                (16, 1, True),
+                (16, 1, True),
+                (20, 20),
+                (21, 50),
+            ],
             points=2,
             judge=public.shuffle_afresh,
         ),
@@ -175,10 +218,11 @@ QUESTIONS = [
             [(public.steep_ripple, 1e4, 2, 1, 1), (public.faint_ripple, 1e-12, 2, 2, 12)],
             judge=public.descend,
         ),
+        Check(TIES, descent_on_repeats, [(6, 4, 2), (5, 5, 1)], judge=public.descend),
         Check(
             "a fresh shuffle each epoch",
             descent,
-            [(60, 10, 3), (60, 10, 1), (14, 1, 1)],
+            [(60, 10, 3), (60, 10, 1), (14, 1, 1), (20, 20, 1), (21, 50, 1)],
             points=2,
             judge=public.descend_shuffled,
         ),
@@ -195,6 +239,7 @@ QUESTIONS = [
             examples=[[A([[1.0]]), A([2.0]), -2.0]],
             hint="The label is 1 only where the score is above 0, however slightly.",
         ),
+        Check(TIES, hyperplane, [(5, 4)], ties=True),
         Check("small and large weights", hyperplane, [(8, 3, 1e-6), (8, 3, 1e6)]),
     ),
     Question(
@@ -202,6 +247,7 @@ QUESTIONS = [
         Check("ordinary points", hyperplane, [(3, 2), (13, 7), (5, 3)], points=3),
         Check(SIZE_1, hyperplane, [(1, 1), (1, 3), (4, 1), (4, 4)]),
         Check("on the plane", on_the_plane, [0]),
+        Check(TIES, hyperplane, [(5, 4)], ties=True),
         Check(
             "small and large weights",
             hyperplane,
@@ -219,6 +265,7 @@ QUESTIONS = [
         ),
         Check(SIZE_1, predictions, [(1, 1, 1), (1, 3, 1), (1, 3, 0), (3, 1, 3), (5, 5, 4)]),
         Check("all right and all wrong", predictions, [(4, 3, 4), (4, 3, 0)]),
+        Check(TIES, tied_losers, [(7, 4)], ties=True),
         Check(
             "negative, close and large scores",
             predictions,
@@ -231,6 +278,7 @@ QUESTIONS = [
             lambda r, n, k: r.normal(n, k),
             [(4, 3, 2), (13, 5, 7), (5, 2, 3)],
             [(1, 1, 1), (1, 3, 2), (3, 1, 2), (3, 2, 1), (3, 3, 3)],
+            scales=(1, 1e5),
         ),
         **loss_of(linear_models.linear_regression_loss),
     ),
@@ -292,16 +340,30 @@ QUESTIONS = [
             judge=public.split_every_row,
         ),
         Check(
+            "sizes that a ratio would round",
+            split,
+            [(22, 7), (46, 19), (76, 53), (77, 63), (307, 100)],
+            judge=public.split_every_row,
+        ),
+        Check(
             "equal rows",
             lambda r: (np.tile(r.normal(2), (5, 1)), np.ones((5, 1)), 2, r.rng()),
             judge=public.split_to_size,
         ),
+        Check(TIES, lambda r: (*repeated_rows(r, 8), 3, r.rng()), judge=public.split_every_row),
         Check(
             "a random split",
             split,
             [(300, 100, 1, 1, True), (300, 100, 1, 1, True), (300, 100, 1, 1)],
             points=3,
             judge=public.split_at_random,
+        ),
+        Check(
+            "every row has a chance",
+            lambda r: (np.arange(6.0)[:, None], np.arange(6.0)[:, None], 3, r.rng(shared=True)),
+            [()] * 38,
+            points=2,
+            judge=public.split_fairly,
         ),
     ),
     Question(
@@ -319,6 +381,7 @@ QUESTIONS = [
             [(1, 0), (1, 2), (3, 0), (3, 1), (3, 2)],
         ),
         Check("zeros and repeats", lambda r: (A([0.0, 1, 0, 1]) * r.number(-9, -2), 3)),
+        Check(TIES, lambda r: (r.signed(0.2, 3, 5), 3), ties=True),
     ),
     Question(
         capacity.fit_polynomial,
@@ -334,6 +397,7 @@ QUESTIONS = [
             [(1, 0), (4, 0), (2, 1), (4, 3)],
         ),
         Check("small, large and zero coefficients", parabola, [(1, 3), (1e-4, 2), (1e4, 2)]),
+        Check(TIES, repeated_targets, [(4, 3)], ties=True),
         Check(
             "high degrees",
             lambda r, n, degree: (*points(r, n), degree),
@@ -362,6 +426,7 @@ QUESTIONS = [
             [(1, 1, [0]), (4, 1, [2]), (4, 4, [1, 3]), (3, 8, [1])],
         ),
         Check("small and large errors", curve, [(5, 3, [0, 2], 0.01), (5, 3, [0, 2], 1e4)]),
+        Check(TIES, repeated_test_points, [[2, 1, 2]], ties=True),
         returns=("train_errors", "test_errors"),
     ),
     Question(
@@ -377,6 +442,7 @@ QUESTIONS = [
             ],
             points=2,
         ),
+        Check(TIES, errors, [(3, 3, 3, 3), (5, 5, 3, 3), (2, 2, 5, 5), (3, 7, 3, 3), (5, 3, 3, 5)]),
         Check(
             "on the limits",
             errors,

@@ -165,6 +165,13 @@ def never_shuffled(n, batch_size, rng):
 
 
 @mistake("minibatches")
+def one_batch_not_shuffled(n, batch_size, rng):
+    """The docstring asks for a fresh shuffle on every call, whatever the batch size. Look for a
+    path through your code that skips it."""
+    return right(n, batch_size, rng) if batch_size < n else [np.arange(n)]
+
+
+@mistake("minibatches")
 def same_shuffle(n, batch_size, rng):
     """Each call should draw a new order from the rng that it is given. A seed set inside the
     function, or an order kept from an earlier call, would repeat it."""
@@ -828,6 +835,16 @@ def same_split(X, Y, n_test, rng):
     """The split should come from the rng that is passed in. A seed set inside the function would
     repeat it."""
     return right(X, Y, n_test, np.random.default_rng(0))
+
+
+@mistake("train_test_split", last=["tested", "trained"])
+def biased(X, Y, n_test, rng, *, last):
+    """Every row should have the same chance of being set aside. Check that the random draw covers
+    all the row numbers, the first and the last too."""
+    order = np.insert(
+        rng.permutation(len(X) - 1), 0 if last == "tested" else len(X) - 1, len(X) - 1
+    )
+    return X[order[n_test:]], X[order[:n_test]], Y[order[n_test:]], Y[order[:n_test]]
 
 
 @mistake("train_test_split")

@@ -4,6 +4,7 @@ Students get this file, so it tests properties and solves nothing. A right solut
 statistical test here less than once in a billion runs.
 """
 
+from collections import Counter
 from itertools import chain, combinations, pairwise
 from typing import NamedTuple
 
@@ -13,6 +14,8 @@ from gradkit.judging import BrokenError, agrees, arrays
 
 UNPAIRED = "rows-unpaired", "Rows of X came with other rows' targets."
 REPEATED = "rows-repeated", "Some rows come twice, and others never."
+IN_ORDER = "not-shuffled", "The test rows follow the order of the data."
+SAME_SPLIT = "same-split", "The same rows are set aside each time."
 
 
 # Batches
@@ -96,10 +99,24 @@ def require_shuffles(orders, calls, symptom, seen):
             raise BrokenError(symptom, seen, call)
 
 
+def require_lone_shuffle(seen, usual, call):
+    """One batch held all the rows, and `seen` has their orders. `usual` has other calls' batches.
+
+    Code may sort the rows within every batch, and then a lone batch shows no shuffle.
+    """
+    if all(rows == sorted(rows) for rows in seen) and any(rows != sorted(rows) for rows in usual):
+        words = "When one batch holds all the rows, they are not shuffled."
+        raise BrokenError("one-batch-not-shuffled", words, call)
+
+
 def shuffle_afresh(calls):
     cover_every_row(calls)
-    orders = [list(chain(*batches_of(call))) for call in calls]
-    require_shuffles(orders, calls, "same-shuffle", "Batches repeat from one call to the next.")
+    several = [call for call in calls if len(call.value) > 1]
+    orders = [list(chain(*batches_of(call))) for call in several]
+    require_shuffles(orders, several, "same-shuffle", "Batches repeat from one call to the next.")
+    for call in calls:
+        if len(call.value) == 1:
+            require_lone_shuffle(batches_of(call), batches_of(several[0]), call)
 
 
 # Descent. The judge follows it through the calls that it makes to loss_fn.
@@ -141,7 +158,10 @@ def flat(params):
 
 
 def row_numbers(part, whole):
-    """Which rows of `whole` make up `part`, or None if it holds anything else."""
+    """Which rows of `whole` make up `part`, or None if it holds anything else.
+
+    Equal rows all get the number of the first.
+    """
     part = np.asarray(part, dtype=float)
     if part.ndim != 2 or part.shape[1] != whole.shape[1] or len(part) > 2 * len(whole):
         return None
@@ -261,30 +281,38 @@ def require_losses(call, visits, steps):
         raise BrokenError(first_true(symptoms, "wrong-losses"), seen, call)
 
 
-def orders_of(call):
-    """Each epoch's order of rows, once the steps and losses are seen to be right."""
+def epochs_of(call):
+    """Each epoch's batches, once the steps and losses are seen to be right."""
     visits = visits_of(call)
     steps = steps_of(call, visits)
     require_batch_sizes(call, [len(step.rows) for step in steps])
-    orders = np.reshape([row for step in steps for row in step.rows], (call.args[5], -1)).tolist()
-    if any(len(set(order)) < len(order) for order in orders):
+    X, count = call.args[2], len(steps) // call.args[5]
+    epochs = [[step.rows for step in steps[at : at + count]] for at in range(0, len(steps), count)]
+    if any(sorted(chain(*epoch)) != sorted(row_numbers(X, X)) for epoch in epochs):
         raise BrokenError("rows-repeated", "An epoch uses some rows twice, others never.", call)
     require_losses(call, visits, steps)
-    return orders
+    return epochs
 
 
 def descend(calls):
     for call in calls:
-        orders_of(call)
+        epochs_of(call)
 
 
 def descend_shuffled(calls):
-    runs = [orders_of(call) for call in calls]
-    for orders, call in zip(runs, calls):
+    runs = [(epochs_of(call), call) for call in calls]
+    several = [(epochs, call) for epochs, call in runs if len(epochs[0]) > 1]
+    for epochs, call in several:
+        orders = [list(chain(*batches)) for batches in epochs]
         seen = "Batches repeat from one epoch to the next."
         require_shuffles(orders, [call] * len(orders), "same-shuffle", seen)
+    firsts = [list(chain(*epochs[0])) for epochs, _ in several]
     seen = "Batches repeat whatever rng is given."
-    require_shuffles([orders[0] for orders in runs], calls, "ignores-rng", seen)
+    require_shuffles(firsts, [call for _, call in several], "ignores-rng", seen)
+    usual = [rows for epochs, _ in several for rows in epochs[0]]
+    for epochs, call in runs:
+        if len(epochs[0]) == 1:
+            require_lone_shuffle([visit.rows for visit in visits_of(call)], usual, call)
 
 
 # Splits
@@ -310,7 +338,7 @@ def rows_set_aside(call):
         symptoms = {
             "sizes-swapped": shapes == [wanted[i] for i in (1, 0, 3, 2)],
             "parts-out-of-order": shapes == [wanted[i] for i in (0, 2, 1, 3)],
-            "test-rows-repeated": test and len(set(test)) < len(test),
+            "test-rows-repeated": test and Counter(test) - Counter(row_numbers(X, X)),
         }
         seen = f"The shapes are {shapes}, not {wanted}."
         raise BrokenError(first_true(symptoms, "wrong-shape"), seen, call)
@@ -318,7 +346,7 @@ def rows_set_aside(call):
         raise BrokenError("not-rows", "The parts hold values that are not rows of X and Y.", call)
     if [train, test] != targets:
         raise BrokenError(*UNPAIRED, call)
-    if len({*train, *test}) < len(X):
+    if sorted(train + test) != sorted(row_numbers(X, X)):
         raise BrokenError(*REPEATED, call)
     return set(test)
 
@@ -334,10 +362,25 @@ def split_at_random(calls):
     for rows, call in zip(draws, calls):
         neighbours = sum(row + 1 in rows for row in rows)
         if not 3 < neighbours < 70 or abs(np.mean(list(rows)) - 149.5) > 50:
-            raise BrokenError("not-shuffled", "The test rows follow the order of the data.", call)
+            raise BrokenError(*IN_ORDER, call)
     for (first, second), call in zip(pairwise(draws), calls[1:]):
         if len(first & second) > 70:
-            raise BrokenError("same-split", "The same rows are set aside each time.", call)
+            raise BrokenError(*SAME_SPLIT, call)
+
+
+def split_fairly(calls):
+    """For 38 splits into halves. By chance, one row of six stays on one side in 4e-11 of runs."""
+    draws = [rows_set_aside(call) for call in calls]
+    if all(rows == draws[0] for rows in draws):
+        if len(set(np.diff(sorted(draws[0])))) == 1:
+            raise BrokenError(*IN_ORDER, calls[0])
+        raise BrokenError(*SAME_SPLIT, calls[0])
+    for row in range(len(calls[0].args[0])):
+        times = sum(row in rows for rows in draws)
+        if times in (0, len(draws)):
+            how_often = "always" if times else "never"
+            seen = f"In {len(draws)} splits, row {row} is {how_often} among the test rows."
+            raise BrokenError("biased-split", seen, calls[0])
 
 
 # Scorers

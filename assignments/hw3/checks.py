@@ -9,17 +9,19 @@ import backprop
 import outputs
 import public
 import training
-from gradkit.authoring import Check, Gradient, Question, Training
+from gradkit.authoring import ByFormula, Check, Gradient, Question, Training
 
 A = np.array
 
 ACTIVATIONS = ["sigmoid", "tanh", "relu"]
+OUTPUTS = ["linear", "softmax", "sigmoid"]
 # Widths from input to output. They differ from each other, and from the 6 examples.
 ONE, TWO, THREE, FOUR = (3, 2), (2, 4, 3), (3, 5, 4, 2), (2, 3, 5, 4, 3)
 NARROW = [(1, (1, 2)), (1, (2, 3, 2)), (3, (1, 1, 2)), (3, (3, 3, 3, 3))]  # (examples, widths)
 
 SIZE_1 = "sizes of 1, and equal sizes"
 MAGNITUDES = "small and large values"
+TIES = "tied and repeated values"
 
 
 def entries(r, low, high, shape=(6,)):
@@ -32,6 +34,7 @@ def elementwise_checks():
     return [
         Check("ordinary values", entries, [(0.1, 3, shape) for shape in shapes], points=3),
         Check("size 1", entries, [(0.1, 3, shape) for shape in narrow]),
+        Check(TIES, entries, [(0.1, 3, (3, 5))], ties=True),
         Check(
             MAGNITUDES,
             entries,
@@ -48,6 +51,12 @@ AT_ZERO = Check("zeros", lambda r: r.signed(0.5, 2, 4) * [0, 1, 1, 0])
 NEAR_ZERO = Check("close to the kink", lambda r: r.signed(1, 1.5, 3) * [1e-12, 1e-12, 2e-6])
 
 
+SMOOTH = ByFormula(entries, [(0.1, 2, (4, 6))])
+
+# ReLU is straight, so only a step across a power of two shows the rounding in a difference.
+AT_POWERS_OF_TWO = ByFormula(lambda r: 2.0 ** r.labels(24, 12))
+
+
 def slope_of(function):
     return Gradient(lambda a: function(a).sum())
 
@@ -59,6 +68,11 @@ def softmax_inputs(r, n, k, offset=0, spread=2, upstream=1):
 
 def layer_inputs(r, n, d, k, scale=1):
     return r.normal(n, d), r.normal(k, d), r.normal(n, k, scale=scale)
+
+
+def large_layer(r, size):
+    """A layer is linear, so even a step of 1 is exact, unless the values are far larger."""
+    return r.normal(4, 3, scale=size), r.normal(5, 3, scale=size), r.normal(4, 5)
 
 
 def network(r, n, widths, activation, scale=1):
@@ -101,6 +115,7 @@ def depth_checks(inputs, *magnitudes):
             points=3,
         ),
         Check(SIZE_1, inputs, narrow),
+        Check(TIES, inputs, [(5, TWO, "relu"), (5, THREE, "tanh")], ties=True),
         Check(MAGNITUDES, inputs, [(5, TWO, a, *m) for m, a in product(magnitudes, ACTIVATIONS)]),
     ]
 
@@ -117,16 +132,28 @@ def differencing(r, step, *shape):
 QUESTIONS = [
     Question(activations.relu, *elementwise_checks(), AT_ZERO),
     Question(
-        activations.relu_grad, *elementwise_checks(), NEAR_ZERO, gradient=slope_of(activations.relu)
+        activations.relu_grad,
+        *elementwise_checks(),
+        NEAR_ZERO,
+        AT_POWERS_OF_TWO,
+        gradient=slope_of(activations.relu),
     ),
     Question(
-        activations.sigmoid_grad, *elementwise_checks(), AT_ZERO, gradient=slope_of(outputs.sigmoid)
+        activations.sigmoid_grad,
+        *elementwise_checks(),
+        AT_ZERO,
+        SMOOTH,
+        gradient=slope_of(outputs.sigmoid),
     ),
-    Question(activations.tanh_grad, *elementwise_checks(), AT_ZERO, gradient=slope_of(np.tanh)),
+    Question(
+        activations.tanh_grad, *elementwise_checks(), AT_ZERO, SMOOTH, gradient=slope_of(np.tanh)
+    ),
     Question(
         activations.softmax_backward,
         Check("dense upstream gradients", softmax_inputs, [(2, 3), (7, 11), (4, 2)], points=4),
         Check(SIZE_1, softmax_inputs, [(1, 2), (1, 4), (2, 2), (3, 3)]),
+        Check(TIES, softmax_inputs, [(4, 5)], ties=True),
+        ByFormula(softmax_inputs, [(4, 6, 0, 1), (4, 6, 0, 1, 1e8)]),
         Check(
             MAGNITUDES,
             softmax_inputs,
@@ -152,7 +179,7 @@ QUESTIONS = [
         Check(
             SIZE_1,
             lambda r, *sizes: (sizes, r.rng()),
-            [(1, 1), (2, 1, 3), (3, 3, 3)],
+            [(1, 1), (2, 1, 3), (3, 3, 3), (2, 4, 2, 4)],
             judge=public.shaped,
         ),
         Check(
@@ -176,6 +203,8 @@ QUESTIONS = [
             SIZE_1, layer_inputs, [(1, 1, 1), (1, 3, 2), (3, 1, 2), (3, 2, 1), (3, 3, 3)], points=2
         ),
         Check(MAGNITUDES, layer_inputs, [(2, 3, 4, scale) for scale in (0, 1e-4, 20, 1e6)]),
+        Check(TIES, layer_inputs, [(5, 4, 3)], ties=True),
+        ByFormula(large_layer, [1, 1e5]),
         gradient=Gradient(
             lambda point, W, upstream: np.sum(upstream * outputs.linear(*point)),
             point=lambda h, W, upstream: [h, W, np.zeros(len(W))],
@@ -190,6 +219,7 @@ QUESTIONS = [
     Question(
         backprop.backward,
         *depth_checks(backward_inputs, [1e-3, 1e-2], [8, 1], [3e3, 1], [1, 1e4]),
+        ByFormula(backward_inputs, [(3, TWO, a, 1, 1e8) for a in ACTIVATIONS]),
         gradient=Gradient(
             lambda params, pre, acts, upstream, activation: np.sum(
                 upstream * backprop.forward(params, acts[0], activation)[0][-1]
@@ -199,7 +229,7 @@ QUESTIONS = [
     ),
     Question(
         backprop.network_loss,
-        *map(output_check, ["linear", "softmax", "sigmoid"]),
+        *map(output_check, OUTPUTS),
         Check(
             SIZE_1,
             loss_inputs,
@@ -216,6 +246,10 @@ QUESTIONS = [
             points=2,
             hint="Take the loss from the logits a_L, as the losses of hw1 do.",
         ),
+        Check(
+            TIES, loss_inputs, [(5, TWO, "relu", "softmax"), (5, TWO, "tanh", "linear")], ties=True
+        ),
+        ByFormula(loss_inputs, [(3, TWO, *pair) for pair in zip(ACTIVATIONS, OUTPUTS)]),
         gradient=Gradient(lambda *args: backprop.network_loss(*args)[0], at=1),
         returns=("loss", "dW# db#"),
     ),
@@ -235,6 +269,7 @@ QUESTIONS = [
             points=2,
         ),
         Check("small steps", differencing, [(1e-5, 3)]),
+        Check(TIES, differencing, [(0.25, 5), (0.25, 2, 3)], ties=True),
         Check(
             "zeros and large values",
             lambda r: (public.twisted, r.signed(20, 30, 3) * [1, 0, 1], 0.5),

@@ -48,8 +48,10 @@ def predict(output, a):
 
 
 def one_step(X, Y, lr):
-    """A linear model after a single step of batch descent: quick, and not good enough."""
-    return [lr * (Y - Y.mean(axis=0)).T @ X / len(X), np.zeros(Y.shape[1])]
+    """A fixed hidden layer, and one step of descent on the last: quick, and not good enough."""
+    W = np.random.default_rng(0).normal(size=(32, X.shape[1]))
+    h = relu(X @ W.T)
+    return [W, np.zeros(32), lr * (Y - Y.mean(axis=0)).T @ h / len(X), np.zeros(Y.shape[1])]
 
 
 # Activations and their slopes
@@ -923,6 +925,13 @@ def untrained(X, Y, rng):
 
 
 @mistake("train_spirals", "train_digits")
+def linear_model(X, Y, rng):
+    """Check the list of widths that you start from. If it has a hidden layer already, then a very
+    large step or bias may have switched its units on or off for good."""
+    return [np.linalg.lstsq(X, Y, rcond=None)[0].T, np.zeros(Y.shape[1])]
+
+
+@mistake("train_spirals", "train_digits")
 def diverges(X, Y, rng):
     """The usual cause is a learning rate so large that each step overshoots by more than the
     last. Try a smaller one, and watch whether the losses fall."""
@@ -932,8 +941,8 @@ def diverges(X, Y, rng):
 @mistake("train_spirals", "train_digits")
 def no_progress(X, Y, rng):
     """Look at the losses during training. If they rise or jump about, the steps may be too long;
-    if they hardly move, the steps may be too short, or the network may need a hidden layer with
-    more units, started at random."""
+    if they hardly move, the steps may be too short, or the hidden layer may need more units,
+    started at random."""
     return one_step(X, Y, -1)
 
 

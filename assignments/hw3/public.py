@@ -9,7 +9,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from gradkit.judging import BrokenError, arrays
+from gradkit.judging import BrokenError, arrays, require_network
 
 SHARES = np.linspace(0.02, 0.98, 49)
 QUANTILES = [NormalDist().inv_cdf(share) for share in SHARES]
@@ -96,4 +96,5 @@ def twisted(x):
 
 def network_accuracy(model, X, Y, forward, accuracy):
     pre, _ = forward(model, X, "relu")
+    require_network(X, pre[-1])
     return accuracy(pre[-1], Y.nonzero()[1])
