@@ -3,6 +3,7 @@
 import io
 import os
 import stat
+import sys
 import tarfile
 import time
 import zipfile
@@ -15,6 +16,7 @@ from gradkit.classroom.attempt import grade_found
 from gradkit.course.samples import submission
 from gradkit.intake import limits
 from gradkit.intake.submission import read_submission
+from helpers import run
 from layouts import modules, under, write, zipped
 
 HW1 = ("outputs", "information", "losses")
@@ -218,3 +220,26 @@ def test_a_damaged_zip_never_raises(read, good, data):
         archive[place] = data.draw(st.integers(0, 255))
     found = read({"hw1.zip": bytes(archive)})
     assert found.rejection or all(good[name] == source for name, source in found.sources.items())
+
+
+@pytest.mark.parametrize("packed", ["hw2", "hw3"])
+def test_a_later_assignments_zip_is_rejected(course, good, workspace, packed):
+    write(workspace, modules(good, good))
+    run(sys.executable, "submit.py", packed, cwd=workspace)
+    found = read_submission(workspace / f"{packed}.zip", course, course.assignment("hw1"))
+    assert f"for {packed}, not hw1" in found.rejection
+    run(sys.executable, "submit.py", "hw1", cwd=workspace)
+    found = read_submission(workspace, course, course.assignment("hw1"))
+    assert (found.sources, found.review) == (hw1(good), [])
+
+
+def test_a_helper_that_holds_a_modules_functions_is_no_rival(read, good):
+    files = modules(good, mark="-1") | {"outputs-1.py": b"from mine import *"}
+    found = read(files | {"mine-1.py": good["outputs"]})
+    assert found.sources == hw1(good) | {"outputs": b"from mine import *", "mine": good["outputs"]}
+    assert found.review == []
+
+
+def test_a_name_with_a_separate_accent_is_found(read, good):
+    files = modules(good) | {"losses.py": "import hjälp".encode(), "hja\u0308lp.py": b"X = 1"}
+    assert read(files).sources["hjälp"] == b"X = 1"

@@ -21,7 +21,7 @@ from gradkit.course.loader import Course
 from gradkit.course.papers import seed_from
 from gradkit.course.rehearsal import rehearse
 from gradkit.errors import UserError
-from gradkit.results.result import Result, graded, ungraded
+from gradkit.results.result import QuestionResult, Result, graded, ungraded
 from gradkit.worker.launcher import Launcher
 from gradkit.worker.program import Program
 
@@ -53,16 +53,9 @@ class Grader:
     def grade(self, assignment: str, student: str, sources: Mapping[str, bytes]) -> Result:
         asked = self.course.assignment(assignment)
         try:
-            program = Program(
-                self.launcher, self.limits, self.homes, sources, time.monotonic() + self.seconds
-            )
-            marker = self.marker(program, student)
-            # Training goes last, so that running out of time costs no quick question.
-            order = sorted(
-                asked.points, key=lambda n: isinstance(self.course.questions[n], Training)
-            )
-            with marker.proctor.reusing_workers():
-                marked = {name: assess(marker, name, asked.points[name]) for name in order}
+            deadline = time.monotonic() + self.seconds
+            program = Program(self.launcher, self.limits, self.homes, sources, deadline)
+            marked = self._assess_all(self.marker(program, student), asked.points)
         except Exception as error:
             self._restart()
             reason = str(error) if isinstance(error, UserError) else f"The grader failed: {error!r}"
@@ -122,6 +115,19 @@ class Grader:
         compiled = {m: code for m, code in reference.compiled.items() if m not in sources}
         everything = {**reference.sources, **sources}
         return replace(reference, sources=everything, compiled=compiled, notes={}, skipped=[])
+
+    def _assess_all(self, marker: Marker, points: dict[str, float]) -> dict[str, QuestionResult]:
+        """Training goes last, so that running out of time costs no quick question."""
+        training = [name for name in points if isinstance(self.course.questions[name], Training)]
+        with marker.proctor.reusing_workers():
+            marked = {n: assess(marker, n, points[n]) for n in points if n not in training}
+        deadline = marker.program.deadline
+        for name in training:
+            # In case it never ends, each but the last may use only half of the time that is left.
+            halfway = (time.monotonic() + deadline) / 2
+            marker.program.deadline = deadline if name == training[-1] else halfway
+            marked[name] = assess(marker, name, points[name])
+        return marked
 
     def _rehearse(self, name: str, sources: list[str]) -> list[Sitting]:
         if not self.public(name).drill:

@@ -21,11 +21,13 @@ HINT = (
 )
 
 
-def jumps_about(results: list[Any], limit: float) -> bool:
-    """Whether the results of one input's calls differ by more than `limit`, again and again."""
+def jumps_about(results: list[Any], expected: Array, limit: float) -> bool:
+    """Whether one input's results are about right, but differ by over `limit` again and again."""
     first, repeat, *others = map(flatten, results)
-    if any(each.shape != first.shape for each in [repeat, *others]):
+    if any(each.shape != expected.shape for each in [first, repeat, *others]):
         return False
+    if not np.allclose(first, expected, rtol=0, atol=0.01 * abs(expected).max()):
+        return False  # A wrong formula may well be sensitive to rounding.
     if not np.array_equal(first, repeat):  # State or chance is at work, which is another mistake.
         return False
     # Rounding to float32 can flip once, which gives two results. Noise gives many.

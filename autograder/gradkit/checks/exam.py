@@ -59,6 +59,12 @@ class Sitting:
         """Whether it passes the first check, without which no other counts."""
         return self.paper.weights[0].check not in self.failures
 
+    @property
+    def differences(self) -> bool:
+        """Whether it was seen to use finite differences."""
+        failure = self.failures.get(BY_FORMULA)
+        return failure is not None and failure.symptom == differencing.SYMPTOM
+
     def passes(self, check: str) -> bool:
         return self.started and check not in self.failures
 
@@ -81,8 +87,8 @@ def sit(paper: Paper, session: Session) -> Sitting:
                 _forget_bulk(attempt)
     if sitting.started:  # Past the first check, the smallest failure teaches best.
         sitting.failures = dict(sorted(sitting.failures.items(), key=lambda item: _rank(item[1])))
-        if BY_FORMULA in sitting.failures and not sitting.failures[BY_FORMULA].attempt.reply.fault:
-            sitting.failures = {BY_FORMULA: sitting.failures[BY_FORMULA]} | sitting.failures
+    if sitting.differences:  # This explains the other failures too.
+        sitting.failures = {BY_FORMULA: sitting.failures[BY_FORMULA]} | sitting.failures
     if meddling := [each for each in sitting.attempts if each.reply.changed]:
         sitting.failures[UNCHANGED] = Failure(smallest(meddling))
     if sitting.started:
@@ -124,7 +130,8 @@ def _by_formula(attempts: list[Attempt]) -> dict[str, Failure]:
             return {BY_FORMULA: Failure(attempt)}
     for start in range(0, len(attempts), differencing.CALLS):
         group = attempts[start : start + differencing.CALLS]
-        if differencing.jumps_about([each.reply.value for each in group], group[0].case.slack):
+        results, case = [each.reply.value for each in group], group[0].case
+        if differencing.jumps_about(results, case.expected, case.slack):
             _forget_bulk(group[0])
             return {BY_FORMULA: Failure(group[0], differencing.SYMPTOM, differencing.HINT)}
     return {}

@@ -79,7 +79,8 @@ def _account(marker: Marker, verdict: Verdict, public: Account | None = None) ->
         sitting, lambda: marker.syllabus.known(paper.name), marker.program.limits
     )
     unrun = fault and fault.kind in ("syntax", "missing")
-    gate = ", without which no other counts" * bool(marker.secrets and not sitting.started)
+    is_gate = marker.secrets and check == paper.weights[0].check
+    gate = ", without which no other counts" if is_gate else ""
     heading = "" if paper.drill or unrun else wrap(f'Fails the check "{check}"{gate}.')
     details = "" if public and paper.drill else explain.evidence(sitting, marker.program)
     text = paragraphs(heading, margin, wrap(hint), details, related)

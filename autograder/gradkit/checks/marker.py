@@ -81,7 +81,7 @@ class Marker:
 
     def _follow_through(self, name: str, hidden: bool) -> Verdict:
         """Run the question with more and more stand-ins while it fails. The best run counts."""
-        # A function that is known to hang is not given the chance to do so again.
+        # A function that is known to hang, or to be far too slow, does not get to waste more time.
         hanging = frozenset(f for f in self._fatal if self._order[f] < self._order[name])
         best = latest = self._try(name, Replaced(wrong=hanging), hidden)
         reached, unserved = set(latest.used), set[str]()
@@ -106,7 +106,8 @@ class Marker:
             best.served = best.replaced.wrong & reached
         faults = [each.attempt.reply.fault for each in best.sittings[0].failures.values()]
         hangs = any(fault and fault.kind in FATAL for fault in faults)
-        if hangs and not (hidden or best.faulty or self._trains(name)):
+        too_slow = hangs or best.sittings[0].differences
+        if too_slow and not (hidden or best.faulty or self._trains(name)):
             self._fatal.add(name)
         return best
 
@@ -122,6 +123,8 @@ class Marker:
                 return failed.replaced
         elif more:
             return Replaced(wrong | more, right)
+        elif failed.sittings[0].differences:
+            return failed.replaced
         passing = {
             other
             for other in suspects

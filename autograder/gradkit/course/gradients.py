@@ -7,8 +7,7 @@ import numpy as np
 from gradkit.checks import differencing
 from gradkit.checks.differencing import flatten
 from gradkit.checks.paper import Array
-from gradkit.course.declare import Function, Gradient
-from gradkit.worker.inside.values import live, plain
+from gradkit.course.declare import Gradient
 
 _LAST_DIGIT = 2.0**-52
 _STEP = 1e-6
@@ -89,10 +88,9 @@ def near_copies(args: list[Any], rng: np.random.Generator) -> list[list[Any]]:
     return [args, args, *moved]
 
 
-def rounding_error(function: Function, calls: list[list[Any]]) -> float:
+def rounding_error(results: list[Array]) -> float:
     """How far the reference's own result moves between such calls, and at least its last digit."""
-    results = np.array([flatten(plain(function(*live(args, {})))) for args in calls[1:]])
-    return float(max(np.ptp(results, axis=0).max(), _LAST_DIGIT * abs(results).max()))
+    return float(max(np.ptp(results, axis=0).max(), _LAST_DIGIT * np.abs(results).max()))
 
 
 def _nudged(value: Any, rng: np.random.Generator) -> Any:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from gradkit.checks.differencing import flatten
 from gradkit.checks.paper import Array, Case, Drill, Paper, Part
 from gradkit.course.declare import ByFormula, Check, Declared, Question, Training, require_public
 from gradkit.course.draw import Draw
@@ -92,8 +93,9 @@ def _case(question: Question, check: Check, args: list[Any], rng: np.random.Gene
 def _near(question: Question, args: list[Any], draw: Draw, public: bool) -> list[Case]:
     calls = near_copies(args, draw.generator)
     margin = _PUBLIC_MARGIN if public else _HIDDEN_MARGIN
-    limit = margin * rounding_error(question.function, calls)
-    return [Case(each, slack=limit) for each in calls]
+    results = [flatten(plain(question.function(*live(each, {})))) for each in calls[1:]]
+    first = Case(args, results[0], margin * rounding_error(results))
+    return [first, *map(Case, calls[1:])]
 
 
 def _require_answer(value: Any, check: Check) -> None:

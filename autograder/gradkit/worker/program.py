@@ -19,7 +19,7 @@ from gradkit.worker.wire import Handle, WireError, is_plain
 Call = tuple[str, Sequence[Any]]  # a function's name, and its arguments
 
 # Talking to a stand-in is not on the student's clock, so the hard limits leave room for it.
-STAND_IN_FACTOR = 3
+STAND_IN_FACTOR = 2
 _MAX_RESTARTS = 5  # after these, every top-level statement that could hang is skipped
 _MAX_NOTES = 10
 
