@@ -13,14 +13,15 @@ from gradkit.checks.exam import Sitting
 from gradkit.checks.faults import top_level_notes
 from gradkit.checks.feedback import assess
 from gradkit.checks.marker import Marker
-from gradkit.checks.paper import Known, Paper
+from gradkit.checks.paper import Answer, Known, Paper
 from gradkit.checks.proctor import Secrets
+from gradkit.course.answers import record_answers
 from gradkit.course.declare import Training
 from gradkit.course.loader import Course
 from gradkit.course.papers import seed_from
 from gradkit.course.rehearsal import rehearse
 from gradkit.errors import UserError
-from gradkit.results.result import Result, graded, ungraded
+from gradkit.results.result import QuestionResult, Result, graded, ungraded
 from gradkit.worker.launcher import Launcher
 from gradkit.worker.program import Program
 
@@ -35,6 +36,7 @@ class Grader:
         self.limits: dict[str, float] = msgspec.structs.asdict(course.settings.limits)
         self._public: dict[str, Paper] = {}
         self._known: dict[str, list[Known]] = {}
+        self._answers: dict[str, list[Answer]] = {}
         self.launcher = launcher or Launcher("full" if confined else "none")
         try:
             self.launcher.wait_until_ready()
@@ -51,16 +53,9 @@ class Grader:
     def grade(self, assignment: str, student: str, sources: Mapping[str, bytes]) -> Result:
         asked = self.course.assignment(assignment)
         try:
-            program = Program(
-                self.launcher, self.limits, self.homes, sources, time.monotonic() + self.seconds
-            )
-            marker = self.marker(program, student)
-            # Training goes last, so that running out of time costs no quick question.
-            order = sorted(
-                asked.points, key=lambda n: isinstance(self.course.questions[n], Training)
-            )
-            with marker.proctor.reusing_workers():
-                marked = {name: assess(marker, name, asked.points[name]) for name in order}
+            deadline = time.monotonic() + self.seconds
+            program = Program(self.launcher, self.limits, self.homes, sources, deadline)
+            marked = self._assess_all(self.marker(program, student), asked.points)
         except Exception as error:
             self._restart()
             reason = str(error) if isinstance(error, UserError) else f"The grader failed: {error!r}"
@@ -77,7 +72,10 @@ class Grader:
                 name, seed_from(self.course.settings.seed, student, name, *code)
             )
 
-        return Marker(program, self, Secrets(hidden, lambda: self.reference, self.course.reference))
+        def reference() -> Program:
+            return replace(self.reference, deadline=program.deadline)
+
+        return Marker(program, self, Secrets(hidden, reference, self.course.reference))
 
     def public(self, name: str) -> Paper:
         if name not in self._public:
@@ -96,6 +94,11 @@ class Grader:
             ]
         return self._known[name]
 
+    def answers(self, name: str) -> list[Answer]:
+        if name not in self._answers:
+            self._answers[name] = record_answers(self.public(name), self.course.questions)
+        return self._answers[name]
+
     @cached_property
     def reference(self) -> Program:
         sources = {module: each.text.encode() for module, each in self.course.solutions.items()}
@@ -112,6 +115,19 @@ class Grader:
         compiled = {m: code for m, code in reference.compiled.items() if m not in sources}
         everything = {**reference.sources, **sources}
         return replace(reference, sources=everything, compiled=compiled, notes={}, skipped=[])
+
+    def _assess_all(self, marker: Marker, points: dict[str, float]) -> dict[str, QuestionResult]:
+        """Training goes last, so that running out of time costs no quick question."""
+        training = [name for name in points if isinstance(self.course.questions[name], Training)]
+        with marker.proctor.reusing_workers():
+            marked = {n: assess(marker, n, points[n]) for n in points if n not in training}
+        deadline = marker.program.deadline
+        for name in training:
+            # In case it never ends, each but the last may use only half of the time that is left.
+            halfway = (time.monotonic() + deadline) / 2
+            marker.program.deadline = deadline if name == training[-1] else halfway
+            marked[name] = assess(marker, name, points[name])
+        return marked
 
     def _rehearse(self, name: str, sources: list[str]) -> list[Sitting]:
         if not self.public(name).drill:
