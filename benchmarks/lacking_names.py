@@ -21,8 +21,8 @@ MODULES = """abc array ast base64 bisect builtins cmath collections collections.
     concurrent.futures contextlib copy csv dataclasses datetime decimal enum fractions functools gc
     glob hashlib heapq inspect io itertools json logging math numbers operator os os.path pathlib
     pickle pprint queue random re shutil sqlite3 statistics string struct sys tempfile textwrap
-    threading time timeit traceback types typing unittest uuid warnings numpy numpy.char
-    numpy.exceptions numpy.fft numpy.lib numpy.lib.stride_tricks numpy.linalg numpy.ma
+    threading time timeit traceback types typing unittest uuid warnings numpy
+    numpy.exceptions numpy.fft numpy.linalg numpy.ma
     numpy.polynomial numpy.random numpy.testing numpy.typing"""
 CLASSES = """builtins.int builtins.float builtins.complex builtins.str builtins.bytes builtins.list
     builtins.dict builtins.set builtins.Exception collections.Counter collections.deque
@@ -52,6 +52,7 @@ def present() -> dict[str, list[str]]:
     for label, owner in owners().items():
         public = [name for name in dir(owner) if name[0] != "_"]
         if not label.startswith("numpy"):  # What a module imports for itself is no part of it.
+            public = getattr(owner, "__all__", public)
             public = [n for n in public if not isinstance(getattr(owner, n, 0), types.ModuleType)]
         names[label] = public + ALIASES if label == "numpy" else public
     return names

@@ -1,6 +1,7 @@
 """Training whole networks: ReLU in the hidden layers, softmax at the output.
 
 You choose the depth and the widths, up to 100,000 parameters in all.
+A network needs a hidden layer: a linear model earns nothing here.
 """
 
 import numpy as np

@@ -49,3 +49,20 @@ def test_without_a_jail_they_stop_the_run_with_the_cause(work):
     command = [sys.executable, "-c", _GRANTS_NOTHING, "no jail", "gradkit", "check", "hw1", work]
     shown = run(*command, status=1)
     assert "Landlock grants no access" in shown and "/mnt" in shown
+
+
+_FIRST_LANDLOCK = """
+import os, pathlib, landlock.plumbing
+landlock.plumbing.landlock_abi_version = lambda: 1
+from gradkit.worker.confine import files
+files.restrict([], container=False)
+os.makedirs("a/b")
+pathlib.Path("a/b/note").write_text("kept")
+os.replace("a/b", "b")
+pathlib.Path("b/note").rename("note")
+print(open("note").read(), os.listdir("a"), os.listdir("b"))
+"""
+
+
+def test_files_move_between_folders_under_the_first_landlock(tmp_path):
+    assert run(sys.executable, "-c", _FIRST_LANDLOCK, cwd=tmp_path).split() == ["kept", "[]", "[]"]

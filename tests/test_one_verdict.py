@@ -55,6 +55,7 @@ def habits(h):
     shutil.copytree("out", "backup")
     shutil.rmtree("backup")
     (HERE / "done").touch()
+    (HERE / "done").unlink()
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as file:
         os.chdir(folder)
         file.write(lzma.compress(bz2.compress(b"x")))

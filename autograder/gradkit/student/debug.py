@@ -35,7 +35,7 @@ def debug(workspace: Workspace, name: str) -> int:
         module: compile_module(str(ROOT / module), text) for module, text in sources.items()
     }
     forms = {f: workspace.recording.public(f).form for f in verdict.replaced.right}
-    loader = Loader(compiled, workspace.homes, tell=lambda *message: None)
+    loader = Loader(compiled, workspace.homes, tell=lambda *message: None, folder=ROOT)
     for function, form in forms.items():
         loader.stand_ins[function] = partial(_converting, form)
     sys.meta_path.insert(0, loader)

@@ -56,7 +56,7 @@ class Process:
 class Launcher:
     def __init__(self, confinement: Confinement, fork: bool = CAN_FORK) -> None:
         self.confinement, self.fork = confinement, fork
-        self._folder = Path(tempfile.mkdtemp(prefix="gradkit-"))
+        self._folder = Path(tempfile.mkdtemp(prefix="gradkit-")).resolve()
         self.scratch = self._folder / "root" / "scratch"  # A jail is built around it.
         self.scratch.mkdir(parents=True)
         self.watchdog = Watchdog(self.scratch)

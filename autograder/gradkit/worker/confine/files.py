@@ -10,6 +10,8 @@ from pathlib import Path
 import landlock
 from landlock import FSAccess
 
+from gradkit.worker.confine import moves
+
 _NOBODY = 65534
 
 
@@ -21,6 +23,8 @@ def restrict(library: list[Path], container: bool) -> bool:
     problem = _landlock_problem(library)
     if not problem:
         _apply_landlock(library)
+        if not FSAccess.all_dir() & FSAccess.REFER:
+            moves.copy_between_folders()
         return True
     if os.geteuid() != 0:
         raise OSError(f"{problem}, and you are not root")

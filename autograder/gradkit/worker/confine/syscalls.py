@@ -17,8 +17,8 @@ _FILES = """read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 f
     unlink unlinkat fdatasync chdir fchdir flock pipe pipe2 msync"""
 _FOLDERS = "rmdir rename renameat"
 # Landlock does not guard these, so they are never carried out. Copying a file needs them to pass.
-_IGNORED = "chmod fchmod fchmodat utimensat"
-_TIME = """clock_gettime clock_getres gettimeofday time times getrusage setitimer getitimer
+_IGNORED = "chmod fchmod fchmodat utimensat umask"
+_TIME = """clock_gettime clock_getres gettimeofday time times getrusage setitimer getitimer alarm
     nanosleep clock_nanosleep select pselect6 poll ppoll"""
 _ITSELF = """exit exit_group getpid gettid getuid geteuid getgid getegid uname getrandom futex
     sched_yield sched_getaffinity set_robust_list rseq restart_syscall

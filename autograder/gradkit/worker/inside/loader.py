@@ -65,7 +65,7 @@ class Loader:
     skip: Callable[[str, int], bool] = lambda module, line: False
     check_memory: Callable[[], None] = lambda: None
     used: set[str] = field(default_factory=set)
-    _folder: Path = field(default_factory=Path.cwd)
+    folder: Path = field(default_factory=Path.cwd)  # where the modules seem to lie
     _tried: set[tuple[str, int]] = field(default_factory=set)
 
     def function(self, name: str) -> Function:
@@ -125,7 +125,7 @@ class Loader:
 
     def exec_module(self, module: ModuleType) -> None:
         name, scope = self._paths[module.__name__], vars(module)
-        file = self._folder / f"{name}.py"
+        file = self.folder / f"{name}.py"
         if "/" in name:  # so that a package can save files beside itself
             with contextlib.suppress(OSError):
                 file.parent.mkdir(parents=True, exist_ok=True)

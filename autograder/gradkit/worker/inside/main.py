@@ -70,7 +70,7 @@ def _confine(confinement: str, library: list[Path]) -> tuple[Callable[[], None],
 
 def _settle_in() -> None:
     """Give student code the same environment everywhere, with the scratch folder as its home."""
-    for name in os.environ.keys() - {"SYSTEMROOT"}:
+    for name in os.environ.keys() - {"SYSTEMROOT", "PATH"}:  # Windows finds its DLLs by these.
         os.environ.pop(name)
     for name in ("TMPDIR", "HOME", "USERPROFILE"):
         os.environ[name] = str(Path.cwd())

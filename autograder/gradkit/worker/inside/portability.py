@@ -46,9 +46,16 @@ def _view(value: Any, messages: tuple[tuple[str, str], ...]) -> Any:
     if isinstance(value, ModuleType):
         owners = [value.__name__]
     else:
-        classes = (value if isinstance(value, type) else type(value)).__mro__
-        owners = [f"{each.__module__.partition('.')[0]}.{each.__name__}" for each in classes]
-    return next((_Without(message) for owner, message in messages if owner in owners), value)
+        owners = _class_names(value if isinstance(value, type) else type(value))
+    for owner, message in messages:
+        if owner in owners:
+            return _Without(message)
+    return value
+
+
+@cache
+def _class_names(kind: type) -> list[str]:
+    return [f"{each.__module__.partition('.')[0]}.{each.__name__}" for each in kind.__mro__]
 
 
 def _no_import(message: str) -> NoReturn:

@@ -53,12 +53,11 @@ _CHANGES = {
     "os.rmdir": 1,
     "os.remove": 1,
     "os.rename": 2,
-    "os.truncate": 1,
     "os.chmod": 1,
     "os.utime": 1,
     "sqlite3.connect": 1,
 }
-_WATCHED = {"open", *_LISTS, *_CHANGES, *_NEVER}
+_WATCHED = {"open", "os.truncate", *_LISTS, *_CHANGES, *_NEVER}
 
 
 class RefusedError(PermissionError):
@@ -116,9 +115,14 @@ class Rules:
             return
         if event in _NEVER:
             raise RefusedError(_NEVER[event])
-        if event in _CHANGES:
+        if event == "os.truncate":
+            if not isinstance(args[0], int):
+                raise RefusedError("truncate a file without opening it")
+        elif event in _CHANGES:
             for path in args[: _CHANGES[event]]:
                 self._before_writing(path)
+            if event == "os.utime":  # The sandbox ignores it, and `Path.touch` needs its error.
+                os.stat(args[0])  # noqa: PTH116
         elif event == "open" and args[2] & (os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC):
             self._before_writing(args[0])
         else:
