@@ -131,7 +131,8 @@ def _related(marker: Marker, verdict: Verdict) -> str:
         sentences.append(
             f"This calls your {listed(verdict.replaced.right)[0]}, where every check passes. It "
             "worked only when some of those were given the result types, the precision or the "
-            "speed of the course's own. That costs you nothing, but your own programs may fail there."
+            "speed of the course's own. That costs you nothing, but your own programs may fail "
+            "there."
         )
     if paper.drill and not marker.secrets and _ran_out_of_time(verdict) and len(verdict.used) > 1:
         sentences.append(

@@ -172,6 +172,8 @@ class Session:
             replies = [parse_reply(fields, printed) for fields in raw[: len(calls) + 1]]
             if ending == "stopped" and replies and (fault := replies[-1].fault):
                 self.fatal = fault._replace(kind=self._connection.verdict or fault.kind)
+                if self.fatal.kind in ("files", "threads"):
+                    return []  # Any of the calls may have passed the limit unseen.
                 replies[-1].fault = self.fatal
             elif ending == "stopped" or len(replies) != len(calls) or self._connection.verdict:
                 raise WireError
