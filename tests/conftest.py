@@ -41,6 +41,9 @@ def workspace(dist, tmp_path):
     folder = tmp_path / "mon café"
     with zipfile.ZipFile(dist / "student.zip") as archive:
         archive.extractall(folder)
+    run(
+        sys.executable, "check.py", "--help", cwd=folder
+    )  # The first run makes the student's files.
     return folder
 
 

@@ -100,3 +100,10 @@ def run_autograder(root, prefix=(), **options):
 def scores(results):
     """Each question's score, from Gradescope's format."""
     return {test["name"]: round(test["score"], 2) for test in results["tests"] if "score" in test}
+
+
+def edit(path, old, new):
+    """Replace text, and give the number of its line."""
+    text = path.read_text()
+    path.write_text(text.replace(old, new, 1))
+    return text[: text.index(old)].count("\n") + 1

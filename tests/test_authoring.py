@@ -16,7 +16,7 @@ from gradkit.course.samples import submission
 from gradkit.errors import UserError
 from gradkit.grader import Grader
 from gradkit.verify.proof import Prover
-from helpers import run, scores, write
+from helpers import edit, run, scores
 
 
 @pytest.fixture
@@ -25,17 +25,11 @@ def mine(tmp_path):
     return tmp_path / "mine"
 
 
-def edit(path, old, new):
-    """Replace text, and give the number of its line."""
-    text = path.read_text()
-    path.write_text(text.replace(old, new, 1))
-    return text[: text.index(old)].count("\n") + 1
-
-
 def unpack(course, folder):
     (folder / "student.zip").write_bytes(make_zips(course)["student.zip"])
     with zipfile.ZipFile(folder / "student.zip") as archive:
         archive.extractall(folder / "student")
+    run(sys.executable, "check.py", cwd=folder / "student", status=1)
     return folder / "student"
 
 
@@ -130,37 +124,20 @@ def test_a_copied_solution_line_stops_the_build(mine, file):
         make_zips(load_course(mine))
 
 
-def test_points_change_and_a_dropped_question_is_filled_in(mine, tmp_path):
-    edit(mine / SETTINGS, "\nsoftmax = 8", "")
+def test_points_change_and_a_question_is_dropped(mine):
+    edit(mine / SETTINGS, "\nentropy = 6", "")
     edit(mine / SETTINGS, "linear = 5", "linear = 7.5")
     course = load_course(mine)
-    assert course.given == {"softmax"}
-    assert all("softmax" in remark for remark in remarks(course))
+    assert all("entropy" in remark for remark in remarks(course))
     with Grader(course) as grader:
-        assert grader.grade("hw1", "sample-01", submission(course))["score"] == 94.5
-    assert "powers" in (unpack(course, tmp_path) / "outputs.py").read_text()
+        assert grader.grade("hw1", "sample-01", submission(course))["score"] == 96.5
 
 
 def test_offering_the_first_assignment_reveals_nothing_of_the_rest(mine, tmp_path):
     edit(mine / SETTINGS, ', "hw2", "hw3"]', "]")
     course = load_course(mine)
     modules = {path.stem for path in unpack(course, tmp_path).glob("*.py")}
-    assert not course.given
     assert modules & set(course.modules) == {"outputs", "information", "losses"}
-
-
-def test_offering_the_last_assignment_fills_in_what_it_needs(mine, tmp_path):
-    edit(mine / SETTINGS, '"hw1", "hw2", ', "")
-    course = load_course(mine)
-    assert {"gradient_descent", "minibatches", "log_softmax"} <= course.given
-    assert not {"entropy", "train_softmax", "one_hot"} & course.given
-    assert "Filled in" in remarks(course)[0]
-    folder = unpack(course, tmp_path)
-    assert json.loads(run(sys.executable, "check.py", "--json", cwd=folder, status=1))["score"] == 0
-    write(folder, {m: s for m, s in submission(course).items() if m in course.offered[0].modules})
-    assert json.loads(run(sys.executable, "check.py", "--json", cwd=folder))["score"] == 100
-    run(sys.executable, "submit.py", "hw3", cwd=folder)
-    assert "100 / 100" in run("gradkit", "check", "hw3", folder / "hw3.zip", cwd=mine)
 
 
 def test_the_example_assignment_verifies_and_runs_under_otter(course, mine):
@@ -170,6 +147,7 @@ def test_the_example_assignment_verifies_and_runs_under_otter(course, mine):
     with (mine / SETTINGS).open("a") as settings:
         settings.write((example / "settings.toml").read_text())
     edit(mine / SETTINGS, '"hw1", "hw2", "hw3"', '"optimisers"')
+    edit(mine / SETTINGS, '# given = ["hw1"]', 'given = ["hw1", "hw2", "hw3"]')
     assert "No misses." in run("gradkit", "verify", "--seeds", 3, cwd=mine)
     run("gradkit", "build", cwd=mine)
     modules = {path.name: path.read_bytes() for path in (mine / "solutions").glob("*.py")}

@@ -110,7 +110,7 @@ def test_the_student_zip_holds_no_hidden_input_and_no_held_out_row(course, grade
         seen = {row.tobytes() for split in ("train", "validation") for row in rows(whole, split)}
         assert not seen & {row.tobytes() for row in rows(whole, "held_out")}
     for name in (name for name in course.questions if grader.public(name).drill):
-        drill = wire.decode(files[f"gradkit/recorded/{name}.bin"])[0][5]
+        drill = wire.decode(next(files[p] for p in files if p.endswith(f"/{name}.bin")))[0][5]
         assert [X.tobytes() for X, _ in drill[2]] == [hidden(name).drill.splits[0][0].tobytes()]
 
 

@@ -232,3 +232,10 @@ def test_any_folder_that_holds_students_named_like_the_others(course, tmp_path):
     paths = ["sample-01", "by mail/sample-02", "by mail/sample-03"]
     _, ids = attempts(course, tmp_path, {f"{path}/hw1.pdf": b"" for path in paths})
     assert sorted(ids) == [["sample-01"], ["sample-02"], ["sample-03"]]
+
+
+def test_a_folder_that_may_hold_students_is_held(instructor):
+    files = {f"Tuesday/s0{n}.zip": zipped(WORK[100]) for n in (1, 2)}
+    files |= under("a/v1/", WORK[6]) | under("a/v2/", WORK[6])
+    assert "move them up" in instructor.grade(files)
+    assert instructor.scores() == {"Tuesday": "held", "a": 6}

@@ -115,7 +115,9 @@ def test_the_demo_replaces_only_its_own_files(instructor):
     instructor.save("mine/submissions/hw1/sample-01/lab.py", "mine")
     assert "not from a demo" in instructor.run(*demo, "mine", status=1)
     instructor.run(*demo, "demo")
-    instructor.run(*demo, "demo")
+    instructor.save("demo/submissions/hw1/sample-01/lab.py", "my edit")
+    assert "You had edited a sample" in instructor.run(*demo, "demo")
+    assert b"my edit" in contents(instructor.folder / "demo")
 
 
 def test_a_build_replaces_only_its_own_zips(instructor):

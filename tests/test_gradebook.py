@@ -125,14 +125,14 @@ def test_something_else_is_refused(instructor, content):
 
 @pytest.mark.parametrize("language", ["English", "German"])
 def test_a_moodle_team_is_found_by_its_name_and_never_by_its_number(instructor, language):
-    teams = ["Team_A", "Team_A", "Team B", "Team B", "Default group"]
+    teams = ["Team_A", "Team_A", "Team B&C", "Team B&C", "Default group"]
     rows = moodle_sheet([Member(n, lms_id=str(n), team=team) for n, team in enumerate(teams, 1)])
     if language == "German":
         rows = [
             GERMAN,
             *([f"Teilnehmer/in{r[0][-1]}", *r[1:6], "100,00", *r[7:]] for r in rows[1:]),
         ]
-    files = folder("Team A_3", 100) | folder("Team B_2", 6) | folder("Default group", 94)
+    files = folder("Team A_3", 100) | folder("Team BC_2", 6) | folder("Default group", 94)
     screen = instructor.grade(files | folder("Team C_1", 94), gradebook=rows)
     assert instructor.scores() == {"1": 100, "2": 100, "3": 6, "4": 6, "5": 94, "team Team C": 94}
     grades = [list(row.values())[5] for row in table(instructor.out / "upload.csv")]
@@ -161,10 +161,10 @@ def test_an_id_whose_name_disagrees_is_held_until_it_is_settled(instructor, layo
     rows = canvas_sheet([CLASS[0], replace(CLASS[1], last="07"), CLASS[2]])
     student = {"canvas": "4002", "gradescope": "00002"}[layout]
     screen = instructor.grade(download, gradebook=rows)
-    assert "1 held" in screen and "07, Sample" in screen and f"--accept {student}" in screen
+    assert "1 held" in screen and "07, Sample" in screen and f"--match {student}=4002" in screen
     assert instructor.uploaded() == {"4001": 100}
     assert "07, Sample" not in (instructor.out / f"feedback/{student}.html").read_text()
-    instructor.grade(download, "--accept", student)
+    instructor.grade(download, "--match", f"{student}=4002")
     assert instructor.uploaded() == {"4001": 100, "4002": 94}
     instructor.grade(download, "--match", f"{student}=sample_03")
     assert "held" not in instructor.grade(download)
@@ -205,3 +205,28 @@ def test_a_namesake_who_has_left_takes_nobodys_row(instructor):
     screen = instructor.grade(LAYOUTS["gradescope"](HANDINS), gradebook=canvas_sheet(members))
     assert instructor.uploaded() == {"4001": 100}
     assert "the id 00002 is not in the gradebook" in screen
+
+
+def test_a_canvas_group_is_placed_by_its_members_and_its_late_mark_still_holds(instructor):
+    files = {"teama_LATE_4001_700001_hw1.zip": zipped(WORK[100])}
+    assert "once for each member" in instructor.grade(files, gradebook=canvas_sheet(CLASS))
+    instructor.grade(files, "--match", "4001=4001", "--match", "4001=4003", "--accept", "4001")
+    assert instructor.uploaded() == {}
+    times = "student,submitted\n4001,2027-02-06\n4003,2027-02-06"
+    instructor.grade(files, extensions=times)
+    assert instructor.uploaded() == {"4001": 90, "4003": 90}
+
+
+def test_the_worksheet_times_whatever_work_reaches_its_rows(instructor):
+    late = Member(2, status="Submitted - 2 hours late", modified="6 February 2027, 2:00 AM")
+    rows = moodle_sheet([Member(1, status="Draft (not submitted)"), late])
+    instructor.grade(under("Sample 01/", WORK[100]) | under("x/", WORK[100]), gradebook=rows)
+    instructor.grade("download.zip", "--match", "x=4002")
+    assert instructor.scores() == {"Sample 01": "held", "x": 90}
+
+
+def test_the_download_of_another_assignment_stops_the_run(course, instructor):
+    label = {"submission.json": b'{"assignment": "hw2"}'}
+    instructor.save("a.zip", LAYOUTS["canvas"]([Handin(n, label) for n in (1, 2, 3)]))
+    screen = instructor.run("grade", "hw1", "a.zip", "--course", "builtin", status=1)
+    assert "packed for hw2" in screen

@@ -219,7 +219,9 @@ def test_a_listed_id_whose_name_disagrees_is_held(instructor, listed):
         ("extensions", "student,days\nSample 08,1", "(4008) or 08, Sample (4009)"),
         ("extensions", "id,name,days\n7,Sample 10,1", "could be"),
         ("extensions", "student,days\nnobody,1", "nobody in the class is 'nobody'"),
-        ("extensions", "student,days\n007,1\n7,2", "different extension"),
+        ("extensions", "student,days\n007,1\n7,2", "has an extension already"),
+        ("extensions", "student,days,reason\n7,1,ill\n7,1,away", "in one row"),
+        ("extensions", "student,due\n7,2026-02-08", "far from 2027-02-05"),
         ("extensions", "student,days\n7,1,5", "more cells"),
         ("extensions", "student,days,assignment\n7,1,hw9", "'hw9'"),
         ("extensions", "student,due,deadline\n7,,2027-02-13", "two columns"),
@@ -232,3 +234,22 @@ def test_a_listed_id_whose_name_disagrees_is_held(instructor, listed):
 def test_a_doubtful_list_stops_the_run(instructor, listed, option, content, cause):
     assert cause in listed(status=1, **{option: content})
     assert not (instructor.out / "upload.csv").exists()
+
+
+def test_a_time_or_an_accept_is_not_carried_over_to_other_work(instructor):
+    def download(score):
+        return LAYOUTS["gradescope"](
+            [Handin(1, WORK[score], LATE), Handin(2, WORK[score], LATE, history=(ON_TIME,))]
+        )
+
+    instructor.grade(download(6), "--accept", "2", extensions="student,submitted\n1,2027-02-06")
+    instructor.grade(download(6))
+    assert list(instructor.scores().values()) == [5.4, 4.2]
+    instructor.grade(download(100))
+    assert list(instructor.scores().values()) == ["held", "held"]
+
+
+def test_a_date_alone_is_held_where_the_hour_would_matter(instructor):
+    instructor.course(due="2027-02-05T17:00:00")
+    files = LAYOUTS["canvas"]([Handin(1, WORK[100], LATE)])
+    assert "time of day" in instructor.grade(files, extensions="student,submitted\n4001,2027-02-06")

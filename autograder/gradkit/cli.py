@@ -12,6 +12,7 @@ from gradkit.commands.check import check
 from gradkit.commands.demo import demo
 from gradkit.commands.grade import grade
 from gradkit.commands.scaffold import init, new
+from gradkit.commands.upgrade import upgrade
 from gradkit.commands.verify import verify
 from gradkit.errors import UserError
 
@@ -29,7 +30,7 @@ class _Commands(click.Group):
             raise click.ClickException(cause) from None
 
 
-@click.group(cls=_Commands, commands=[demo, build, check, grade, verify, init, new])
+@click.group(cls=_Commands, commands=[demo, build, check, grade, verify, init, new, upgrade])
 @click.version_option(package_name="gradkit")
 def main() -> None:
     """Build, check and grade NumPy assignments. Try `gradkit demo` first."""

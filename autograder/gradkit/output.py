@@ -26,7 +26,7 @@ class Output:
     def write(self, name: str, content: bytes) -> None:
         """The file appears whole or not at all."""
         path, before = self.folder / name, self.read(name)
-        path.parent.mkdir(parents=True, exist_ok=True)
+        self.folder.mkdir(parents=True, exist_ok=True)
         if not self.is_ours(content):
             with (self.folder / _JOURNAL).open("ab") as journal:
                 journal.write(b"\n" + _digest(content))
@@ -54,6 +54,7 @@ class Output:
 
 def replace(path: Path, content: bytes) -> None:
     """Write `path` in one step, so that an interruption leaves the old content or the new."""
+    path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(".draft")
     draft.write_bytes(content)
     draft.replace(path)

@@ -16,7 +16,7 @@ from gradkit.gradescope import BUNDLE
 
 _DRIVER = "gradkit_driver.ipynb"
 _SCRIPTS = ("setup.sh", "run_autograder", "run_otter.py", "requirements.txt")
-_UNNEEDED = ("build/", "classroom/", "commands/", "student/", "verify/")
+_UNNEEDED = ("build/", "classroom/", "commands/", "student/", "upgrade/", "verify/")
 
 
 def autograder(course: Course, assignment: Assignment) -> dict[str, bytes]:

@@ -45,14 +45,19 @@ def _zip_name(assignment: Assignment) -> str:
 def remarks(course: Course) -> list[str]:
     """What the instructor should know about this build."""
     offered = {assignment.name: assignment.points for assignment in course.offered}
-    given = [name for name in course.questions if name in course.given]
     dropped = [
         name for name, owner in course.owners.items() if name not in offered.get(owner, [name])
     ]
-    lines = [
-        dropped and f"Not graded, as course.toml gives them no points: {', '.join(dropped)}.",
-        given and f"Filled in for students, as their questions need them: {', '.join(given)}.",
-        course.settings.seed == "public"
-        and "The hidden inputs come from a public seed. `gradkit init` makes a secret one.",
-    ]
-    return [line for line in lines if isinstance(line, str)]
+    lines = []
+    if dropped:
+        lines.append(f"Not graded, as course.toml gives them no points: {', '.join(dropped)}.")
+    if course.settings.given:
+        lines.append(f"student.zip holds the answers to: {', '.join(course.settings.given)}.")
+    for name in course.settings.given:
+        if name in offered or any(name in points for points in offered.values()):
+            lines.append(f"{name} is still offered, so students can hand in the given answers.")
+    if course.settings.seed == "public":
+        lines.append(
+            "The hidden inputs come from a public seed. `gradkit init` makes a secret one."
+        )
+    return lines

@@ -9,11 +9,13 @@ from pathlib import Path
 import tzlocal
 
 from gradkit.build.templating import fill
-from gradkit.build.workspace import template
-from gradkit.course.loader import SETTINGS, Course, builtin_course
+from gradkit.course.loader import SETTINGS, Course
 from gradkit.course.settings import NAME, NAME_RULE
 from gradkit.errors import UserError
-from gradkit.worker.inside.loader import is_allowed
+from gradkit.output import replace
+from gradkit.upgrade.base import builtin_files, write_base
+from gradkit.upgrade.run import with_id
+from gradkit.worker.source import is_allowed
 
 _RESERVED = {"gradkit", "check", "checks", "submit", "plots", "public", "data", "tests", "otter"}
 
@@ -24,15 +26,16 @@ def copy_course(folder: Path) -> str:
         raise UserError(
             f"{folder} is not empty. Name a new folder, so that nothing is overwritten."
         )
-    course = Course(builtin_course())
-    files = {path: data for path, data in course.files().items() if not path.startswith("student_")}
-    files |= {f"student_template/{path}": data for path, data in template(course).items()}
+    builtin = builtin_files()
+    files = dict(builtin)
     seed = f'# Seeds the hidden inputs. Keep it secret.\nseed = "{secrets.token_hex(16)}"'
     settings = SETTINGS.as_posix()
     files[settings] = re.sub(rb"# Seeds.*\nseed = .*", seed.encode(), files[settings])
     zone = tzlocal.get_localzone_name() or "UTC"
     files[settings] = re.sub(rb"# timezone = .*", f'timezone = "{zone}"'.encode(), files[settings])
+    files[settings] = with_id(files[settings], secrets.token_hex(6))
     _write(folder, files)
+    write_base(folder, builtin)
     return zone
 
 
@@ -65,6 +68,5 @@ def add_assignment(course: Course, name: str) -> list[Path]:
 
 def _write(folder: Path, files: dict[str, bytes]) -> list[Path]:
     for path, content in files.items():
-        (folder / path).parent.mkdir(parents=True, exist_ok=True)
-        (folder / path).write_bytes(content)
+        replace(folder / path, content)
     return [folder / path for path in files]

@@ -4,42 +4,75 @@ import inspect
 import io
 import json
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import numpy as np
 
 from gradkit.build import handouts
 from gradkit.build.archive import zipped
+from gradkit.build.release import Release
 from gradkit.build.templating import fill
 from gradkit.course.declare import Training
+from gradkit.course.fingerprint import release_id
 from gradkit.course.loader import ENGINE, Assignment, Course, public_module, read_tree
 from gradkit.course.markers import squeeze
 from gradkit.errors import UserError
 from gradkit.grader import Grader
-from gradkit.intake.imports import with_imports
-from gradkit.student.recording import MANIFEST, record
+from gradkit.student.recording import record
+from gradkit.student.update import GIVEN, INCOMING, MANIFEST, STARTER, digest
 from gradkit.worker import wire
 
 # The part of the engine that needs NumPy alone, and holds no answer.
 _ENGINE_PARTS = (
     *("__init__.py", "errors.py", "judging.py", "checks/", "student/", "worker/"),
-    *("intake/__init__.py", "intake/imports.py", "intake/limits.py"),
+    *(
+        "intake/__init__.py",
+        "intake/imports.py",
+        "intake/limits.py",
+        "intake/label.py",
+        "output.py",
+    ),
     *("results/__init__.py", "results/result.py", "views/__init__.py", "views/terminal.py"),
 )
 
 
+# Students need these first. The template's other files reach them through check.py.
+_AT_THE_TOP = ("README.md", "check.py", "submit.py", "test_course.py")
+
+
 def workspace(grader: Grader) -> dict[str, bytes]:
-    course = grader.course
-    authored = template(course) | generated(course) | _public_code(course)
-    _forbid_solutions(course, authored)
+    """Files that students may edit travel under incoming/, so that unzipping overwrites none."""
+    course, release = grader.course, Release(grader.course)
+    authored = template(course) | generated(course)
+    public, answers = _public_code(release), _encoded(release.answers)
+    _forbid_solutions(release, authored | public)
+
+    pages = [f"{assignment.name}.html" for assignment in course.offered]
+    top = {name: authored.pop(name) for name in (*_AT_THE_TOP, *pages) if name in authored}
+    starters = {name: data for name, data in authored.items() if name[:-3] not in release.starters}
     engine = {
         f"gradkit/{path}": content
         for path, content in read_tree(ENGINE, skip="builtin").items()
         if path.startswith(_ENGINE_PARTS) and not path.startswith("worker/confine/")
     }
-    asked = [name for assignment in course.offered for name in assignment.points]
-    tests = {f"tests/{name}.py": fill("student_test.py.j2", name=name) for name in asked}
-    return authored | engine | tests | _recordings(grader) | _data(course.folder("data"))
+    engine["gradkit/recorded/__init__.py"] = b""
+    checked = [name for each in (*course.offered, *release.closed) for name in each.points]
+    tests = {f"tests/{name}.py": fill("student_test.py.j2", name=name) for name in checked}
+    shipped = engine | tests | _data(course.folder("data")) | {page: top[page] for page in pages}
+
+    recorded = public | _recordings(grader, release)
+    recorded |= {f"{GIVEN}/{name}": content for name, content in answers.items()}
+    recorded |= {f"{STARTER}/{name}": content for name, content in starters.items()}
+    manifest = _manifest(release) | {
+        "starters": list(starters),
+        "shipped": {name: digest(name, content) for name, content in shipped.items()},
+        "recorded": {name: digest(name, content) for name, content in recorded.items()},
+    }
+    recorded[MANIFEST] = json.dumps(manifest, indent=1).encode()
+    # A folder of its own, so that it also arrives where unzip is told to overwrite nothing.
+    folder = f"gradkit/recorded/{INCOMING}/{digest(MANIFEST, recorded[MANIFEST])[:8]}"
+    return top | shipped | {f"{folder}/{name}": content for name, content in recorded.items()}
 
 
 def template(course: Course) -> dict[str, bytes]:
@@ -52,7 +85,7 @@ def template(course: Course) -> dict[str, bytes]:
 
 def generated(course: Course) -> dict[str, bytes]:
     """The stubs, and each handout as a notebook and a page."""
-    files = {f"{module}.py": stub for module, stub in _stubs(course).items()}
+    files = _encoded(Release(course).starters)
     for assignment in course.offered:
         handout = course.folder(assignment.name) / "handout.md"
         files |= handouts.render(
@@ -61,10 +94,8 @@ def generated(course: Course) -> dict[str, bytes]:
     return files
 
 
-def _stubs(course: Course) -> dict[str, bytes]:
-    wanted = [module for assignment in course.offered for module in assignment.modules]
-    wanted += [home for name, home in course.homes.items() if name in course.given]
-    return with_imports(wanted, {name: stub.encode() for name, stub in course.stubs.items()}.get)
+def _encoded(modules: dict[str, str]) -> dict[str, bytes]:
+    return {f"{module}.py": text.encode() for module, text in modules.items()}
 
 
 def _tasks(course: Course, assignment: Assignment) -> list[handouts.Task]:
@@ -85,36 +116,44 @@ def _tasks(course: Course, assignment: Assignment) -> list[handouts.Task]:
     return tasks
 
 
-def _shipped(course: Course) -> list[str]:
-    asked = {name for assignment in course.offered for name in assignment.points}
-    return [name for name in course.questions if name in asked | course.given]
-
-
-def _public_code(course: Course) -> dict[str, bytes]:
-    owners = dict.fromkeys(course.owners[name] for name in _shipped(course))
+def _public_code(release: Release) -> dict[str, bytes]:
+    course = release.course
+    owners = dict.fromkeys(course.owners[name] for name in release.questions)
     files = {public_module(owner): course.folder(owner) / "public.py" for owner in owners}
-    return {f"{m.replace('.', '/')}.py": f.read_bytes() for m, f in files.items() if f.exists()}
+    return {f"{m.rpartition('.')[2]}.py": f.read_bytes() for m, f in files.items() if f.exists()}
 
 
-def _recordings(grader: Grader) -> dict[str, bytes]:
-    course, stubs = grader.course, _stubs(grader.course)
-    manifest = {
+def _manifest(release: Release) -> dict[str, Any]:
+    course = release.course
+    assignments = [course.assignment(name) for name in course.settings.assignments]
+    return {
+        "course": {"id": course.id, "title": course.settings.title},
         "limits": msgspec.structs.asdict(course.settings.limits),
-        "homes": {name: course.homes[name] for name in _shipped(course)},
-        "public": {name: public_module(course.owners[name]) for name in _shipped(course)},
-        "stubs": {module: stub.decode() for module, stub in stubs.items()},
+        "homes": {name: course.homes[name] for name in release.questions},
+        "public": {name: public_module(course.owners[name]) for name in release.questions},
+        "given": release.given,
+        "stubs": release.starters,
         "helpers": [path[:-3] for path in template(course) if path.endswith(".py")],
         "assignments": {
-            each.name: {"title": each.title, "points": each.points, "needs": each.needs}
-            for each in course.offered
+            each.name: {
+                "title": each.title,
+                "points": each.points,
+                "release": release_id(course, each),
+                "closed": each in release.closed,
+            }
+            for each in assignments
+            if each in course.offered or each in release.closed
         },
     }
-    files = {f"{n}.bin": record(grader.public(n), grader.known(n)) for n in _shipped(course)}
-    for name in _shipped(course):
+
+
+def _recordings(grader: Grader, release: Release) -> dict[str, bytes]:
+    files = {}
+    for name in release.questions:
+        files[f"{name}.bin"] = record(grader.public(name), grader.known(name))
         if answers := grader.answers(name):
             files[f"{name}.answers.bin"] = wire.encode(answers)
-    files |= {MANIFEST: json.dumps(manifest, indent=1).encode(), "__init__.py": b""}
-    return {f"gradkit/recorded/{name}": content for name, content in files.items()}
+    return files
 
 
 def _data(folder: Path) -> dict[str, bytes]:
@@ -132,13 +171,13 @@ def _saved(array: np.typing.NDArray[np.generic]) -> bytes:
     return buffer.getvalue()
 
 
-def _forbid_solutions(course: Course, files: dict[str, bytes]) -> None:
+def _forbid_solutions(release: Release, files: dict[str, bytes]) -> None:
     """Stop if a line of a solution has been copied into a comment, a handout or a helper."""
     texts = {name: squeeze(content.decode(errors="replace")) for name, content in files.items()}
-    solutions = course.solutions.values()
-    open_text = squeeze("".join(each.given_code(course.given) for each in solutions))
-    for solution in solutions:
-        for piece, line in solution.secrets(course.given).items():
+    open_text = squeeze("".join(release.answers.values()))
+    for module, solution in release.course.solutions.items():
+        revealed = {symbol.name for symbol in release.revealed if symbol.module == module}
+        for piece, line in solution.secrets(revealed).items():
             for name, text in texts.items():
                 if piece in text and piece not in open_text:
                     raise UserError(

@@ -117,6 +117,8 @@ def _related(marker: Marker, verdict: Verdict) -> str:
     sentences = []
     if verdict.served:
         names, advice = listed(verdict.served)
+        if not marker.secrets:
+            advice = ""  # The answers are given, so there are no points left to earn there.
         sentences.append(
             f"This calls your {names}, where there is a mistake or a gap. So that it does not cost "
             f"you again, this question was marked with a right version standing in. {advice}"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from gradkit.checks.drill import only_falls_short
 from gradkit.checks.exam import Sitting
 from gradkit.checks.paper import BY_FORMULA, Syllabus
-from gradkit.checks.proctor import Proctor, Replaced, Secrets
+from gradkit.checks.proctor import Given, Proctor, Replaced, Secrets
 from gradkit.worker.program import Program
 from gradkit.worker.reply import FATAL
 
@@ -58,9 +58,16 @@ class Verdict:
 
 
 class Marker:
-    def __init__(self, program: Program, syllabus: Syllabus, secrets: Secrets | None = None):
+    def __init__(
+        self,
+        program: Program,
+        syllabus: Syllabus,
+        secrets: Secrets | None = None,
+        given: Given | None = None,
+    ):
         self.program, self.syllabus, self.secrets = program, syllabus, secrets
-        self.proctor = Proctor(program, syllabus, secrets)
+        self.proctor = Proctor(program, syllabus, secrets, given)
+        self._answered = set(syllabus.homes) if secrets else set(given.names if given else ())
         self._order = {name: position for position, name in enumerate(syllabus.homes)}
         self._sittings: dict[tuple[str, Replaced], list[Sitting]] = {}
         self._verdicts: dict[tuple[str, bool], Verdict] = {}
@@ -88,8 +95,8 @@ class Marker:
         while not latest.passed:
             suspects = sorted(latest.used - {name} - self._under_way, key=self._order.__getitem__)
             faulty = {other for other in suspects if self._is_faulty(other, name, hidden)}
-            unserved = faulty - latest.replaced.wrong if self.secrets else faulty
-            if faulty and not self.secrets:
+            unserved = faulty - (latest.replaced.wrong & self._answered)
+            if faulty - self._answered:
                 break
             replaced = self._more_stand_ins(name, latest, suspects, faulty, hidden)
             if replaced == latest.replaced:
@@ -102,8 +109,7 @@ class Marker:
             if latest.weight > best.weight or (tells_more and latest.weight == best.weight):
                 best = latest
         best.faulty = frozenset(unserved)
-        if self.secrets:
-            best.served = best.replaced.wrong & reached
+        best.served = best.replaced.wrong & reached & self._answered
         faults = [each.attempt.reply.fault for each in best.sittings[0].failures.values()]
         hangs = any(fault and fault.kind in FATAL for fault in faults)
         too_slow = hangs or best.sittings[0].differences
@@ -151,6 +157,8 @@ class Marker:
 
     def _fit_to_score(self, tool: str) -> Replaced | None:
         verdict = self.verdict(tool)
+        if not verdict.passed and tool in self._answered:
+            return Replaced(wrong=frozenset([tool]))
         return verdict.replaced if verdict.started else None
 
     def _try(self, name: str, replaced: Replaced, hidden: bool) -> Verdict:

@@ -31,6 +31,13 @@ class Secrets:
     trusted: dict[str, ModuleType]  # the same modules in this process, to score models with
 
 
+class Given(NamedTuple):
+    """The answers that a student's checker has."""
+
+    names: frozenset[str]
+    program: Callable[[], Program]
+
+
 class Replaced(NamedTuple):
     """The student's functions that something stands in for, in one run."""
 
@@ -43,7 +50,10 @@ class _UnscorableError(Exception):
 
 
 class Proctor:
-    def __init__(self, program: Program, syllabus: Syllabus, secrets: Secrets | None) -> None:
+    def __init__(
+        self, program: Program, syllabus: Syllabus, secrets: Secrets | None, given: Given | None
+    ) -> None:
+        self._given = given
         self._program, self._syllabus, self._secrets = program, syllabus, secrets
         self._open, self._reusing = ExitStack(), False
         self._kept: Session | None = None
@@ -135,8 +145,8 @@ class Proctor:
         def call(*args: Any) -> Any:
             if replaced is not None:
                 roomy = replace(program, limits=program.limits | {"returned_mb": np.inf})
-                stand_ins = [self._stand_in(f, passes=True, ask=False) for f in replaced.right]
-                with roomy.session(module, roomy.limits["training_seconds"], stand_ins) as session:
+                paper, seconds = self._syllabus.public(name), roomy.limits["training_seconds"]
+                with self._session(paper, seconds, replaced, roomy) as session:
                     if not (reply := session.call([(name, args)])[0]).fault:
                         return conform(reply.value, self._syllabus.public(name).form)
             raise _UnscorableError
@@ -148,12 +158,18 @@ class Proctor:
         self._open.close()
 
     @contextmanager
-    def _session(self, paper: Paper, seconds: float, replaced: Replaced) -> Iterator[Session]:
+    def _session(
+        self, paper: Paper, seconds: float, replaced: Replaced, program: Program | None = None
+    ) -> Iterator[Session]:
         server: ReferenceServer | RecordedServer
         if self._secrets:
             patience = seconds * STAND_IN_FACTOR
             server = ReferenceServer(self._secrets.reference, paper.module, patience)
             answered = replaced.right
+        elif self._given and replaced.wrong & self._given.names:
+            patience = seconds * STAND_IN_FACTOR
+            server = ReferenceServer(self._given.program, paper.module, patience)
+            answered = replaced.right & self._given.names
         else:
             answers = self._syllabus.answers(paper.name) if replaced.right else []
             server = RecordedServer([each for each in answers if each.name in replaced.right])
@@ -162,7 +178,7 @@ class Proctor:
         stand_ins += [self._stand_in(f, passes=True, ask=f in answered) for f in replaced.right]
         with (
             closing(server),
-            self._program.session(paper.module, seconds, stand_ins, server) as session,
+            (program or self._program).session(paper.module, seconds, stand_ins, server) as session,
         ):
             yield session
 

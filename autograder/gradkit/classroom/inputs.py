@@ -60,10 +60,12 @@ def read_inputs(
         raise UserError("--column and --match need --gradebook.")
     if isinstance(gradebook, Worksheet) and download.layout == "Moodle":
         _require_same_download(download, store, is_fresh=bool(inputs.gradebook))
-        worksheet.complete(download.attempts, gradebook)
+        worksheet.find_teams(download.attempts, gradebook)
 
     roster = _roster(download, gradebook, inputs.match, store)
-    lists = Lists(assignment.name, list(course.settings.assignments), roster, result.warnings)
+    if isinstance(gradebook, Worksheet):
+        worksheet.add_times(download.attempts, gradebook, roster)
+    lists = Lists(assignment, list(course.settings.assignments), roster, result.warnings)
     settings = course.settings
     policy = Policy(
         deadline=Deadline(assignment.due, settings.zone, settings.late) if assignment.due else None,
@@ -71,6 +73,7 @@ def read_inputs(
         extensions=lists.extensions(paths[EXTENSIONS]),
         adjustments=lists.adjustments(paths[ADJUSTMENTS]),
         roster=roster,
+        timed=store.run.timed,
         accepted=store.run.accepted,
         accepting={roster.one(text, "--accept") for text in inputs.accept},
     )
@@ -90,6 +93,7 @@ def _roster(
     download: Download, gradebook: Gradebook | None, pairs: Sequence[str], store: Store
 ) -> Roster:
     students = {person.id for attempt in download.attempts for person in attempt.people}
+    given: dict[str, list[str]] = {}
     for pair in pairs:
         student, _, row = pair.rpartition("=")
         if student not in students or not row:
@@ -97,8 +101,18 @@ def _roster(
                 f"--match {pair}: write the student's id in the download, then =, and then "
                 "their id in the gradebook."
             )
-        store.run.matches[student] = row
-    return Roster(download, gradebook, store.run.matches)
+        given[student] = list(dict.fromkeys([*given.get(student, []), row]))
+    store.run.matches |= given
+    matches = {}
+    for attempt in download.attempts:
+        for person in list(attempt.people):
+            # Several rows make it a team's work, with one more member for each further row.
+            for position, row in enumerate(store.run.matches.get(person.id, [])):
+                member = person._replace(id=f"{person.id}+{row}") if position else person
+                matches[member.id] = row
+                if position:
+                    attempt.people.append(member)
+    return Roster(download, gradebook, matches)
 
 
 def _require_same_download(download: Download, store: Store, is_fresh: bool) -> None:
@@ -132,7 +146,9 @@ def _warnings(download: Download, gradebook: Gradebook | None, policy: Policy) -
             "and download the submissions again."
         )
     has_penalty = policy.deadline and policy.late.penalty_per_day and not policy.late.applied_by_lms
-    untimed = [a for a in download.attempts if not (a.submitted or a.marked_late)]
+    untimed = [
+        a for a in download.attempts if not (a.submitted or a.marked_late or a.unreadable_time)
+    ]
     if untimed and has_penalty and not download.layout.startswith("Canvas"):
         warnings.append(
             f"The download gives no time for {len(untimed)} of its submissions. They count as on "

@@ -10,6 +10,7 @@ from gradkit.classroom.identity import names_agree
 from gradkit.classroom.late import Extension
 from gradkit.classroom.roster import Roster, Student, either
 from gradkit.classroom.sheets import Sheet, number, plain, read_sheet
+from gradkit.course.loader import Assignment
 from gradkit.errors import UserError
 from gradkit.intake.times import TimeError, puts_day_first, read_time
 from gradkit.results.record import Adjustment, Hold
@@ -34,6 +35,7 @@ _EXTENSIONS = {
     "submitted": ("submitted",),
 }
 _ADJUSTMENTS: dict[str, tuple[str, ...]] = {"points": ("points", "adjustment")}
+_FARTHEST_DAYS = 300  # from the deadline. Beyond this, the year is wrong.
 
 
 class Table:
@@ -99,7 +101,7 @@ class Table:
 class Lists:
     """Reads the lists of one assignment."""
 
-    assignment: str
+    assignment: Assignment
     assignments: list[str]  # all of the course's
     roster: Roster
     warnings: list[str]
@@ -116,11 +118,17 @@ class Lists:
                 table.number(row, "hours"),
                 table.time(row, "submitted"),
             )
-            old = extensions.get(student, new)
+            for time in filter(None, (new.due, new.submitted)):
+                due = self.assignment.due
+                if due and abs(time.date() - due.date()).days > _FARTHEST_DAYS:
+                    raise table.sheet.error(row, f"{time.date()} is far from {due.date()}. A typo?")
+            old = extensions.get(student, Extension())
             deadlines = {each._replace(submitted=None) for each in (old, new)} - {Extension()}
             times = {old.submitted, new.submitted} - {None}
-            if len(deadlines) > 1 or len(times) > 1:
-                raise table.sheet.error(row, f"{student} has a different extension already.")
+            may_add_up = (old.days or old.hours) and (new.days or new.hours)
+            if len(deadlines) > 1 or len(times) > 1 or may_add_up:
+                problem = f"{student} has an extension already. Give the whole of it in one row."
+                raise table.sheet.error(row, problem)
             deadline = next(iter(deadlines), Extension())
             extensions[student] = deadline._replace(submitted=next(iter(times), None))
         return extensions
@@ -143,10 +151,10 @@ class Lists:
         known = {plain(name): name for name in self.assignments}
         for table in (Table(path, columns) for path in paths):
             for row in table.rows():
-                name = table.text(row, "assignment") or self.assignment
+                name = table.text(row, "assignment") or self.assignment.name
                 if plain(name) not in known:
                     raise table.sheet.error(row, f"{name!r} is not an assignment of this course.")
-                if known[plain(name)] != self.assignment:
+                if known[plain(name)] != self.assignment.name:
                     continue
                 student = self._student(table, row)
                 if student.person:
@@ -168,8 +176,8 @@ class Lists:
         if not found:
             raise table.sheet.error(
                 row,
-                f"nobody in the class is {who}. Correct or delete the row. Students who have "
-                "handed nothing in, and further ids, are known only through --gradebook.",
+                f"nobody in the class is {who}. Correct or delete the row. The class is the "
+                "students in the download, and those in the sheet that --gradebook gives.",
             )
         fitting = set.intersection(*found)
         if len(fitting) != 1:

@@ -50,6 +50,7 @@ class Roster:
         self, download: Download, gradebook: Gradebook | None, matches: Mapping[str, str]
     ) -> None:
         """`matches` are the instructor's own: an id in the download -> one in the gradebook."""
+        self.layout = download.layout
         people = list({p.id: p for attempt in download.attempts for p in attempt.people}.values())
         students = [Student(person) for person in people]
         if gradebook:
@@ -135,7 +136,9 @@ class _Join:
             return Student(person, row)
         doubt = self._doubt_of_id(person, row) if by_id else self._doubt_of_name(person, row)
         if doubt:
-            step = "If that is the right row, add --accept {id}. If not, add --match {id}=THEIR_ID."
+            step = f"If that is the right row, add --match {{id}}={row.key}. If not, give theirs."
+            if self._layout == "Canvas":
+                step += " For a group, give --match once for each member."
             return Student(person, row, Evidence.DOUBTFUL, [Hold(doubt, step)])
         return Student(person, row, Evidence.ID if by_id else Evidence.NAME)
 
@@ -199,6 +202,9 @@ def _one_for_each_row(students: list[Student]) -> None:
     for row, claimants in claims.items():
         best = max(student.evidence for student in claimants)
         leaders = [student for student in claimants if student.evidence == best]
+        if best == Evidence.INSTRUCTOR and len(leaders) > 1:
+            both = " and ".join(student.person.id for student in leaders if student.person)
+            raise UserError(f"--match gives both {both} the row of {row}. Give one another row.")
         for student in claimants:
             if leaders != [student]:
                 cause = f"Several students in the download fit the gradebook's {row}."

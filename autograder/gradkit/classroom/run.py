@@ -10,6 +10,7 @@ from gradkit.classroom import store as stored
 from gradkit.classroom import upload
 from gradkit.classroom.inputs import Inputs, read_inputs
 from gradkit.classroom.jobs import Results, Task, grade_locally
+from gradkit.classroom.labels import require_right_run
 from gradkit.classroom.session import Session
 from gradkit.classroom.store import Origin, Store, open_store
 from gradkit.course.loader import Assignment, Course
@@ -50,6 +51,7 @@ def grade_class(
         policy, gradebook = read_inputs(course, assignment, download, inputs, store, result)
         roster = policy.roster
         only = {roster.one(text, "--only") for text in inputs.only}
+        require_right_run(download.attempts, course, name, policy)
         session = Session(
             course, assignment, download.attempts, policy, store, result, only, confined, progress
         )

@@ -75,7 +75,8 @@ class Session:
         """Take an attempt's result, or None if it was passed over."""
         attempt, found = self.attempts[task.key], task.found
         files = found.files | {entry.name: "ignored: the LMS's record" for entry in attempt.records}
-        outcome = result and Outcome(attempt, result, self._digest(task), found.review, files)
+        work = hashlib.sha256(msgspec.msgpack.encode(found.sources)).hexdigest()[:12]
+        outcome = result and Outcome(attempt, result, self._digest(task), found.review, files, work)
         for person in attempt.people:
             outcomes = self._outcomes[person.id]
             outcomes[task.key] = outcome

@@ -9,6 +9,7 @@ from gradkit.classroom.late import Deadline, Extension, after_penalty
 from gradkit.classroom.roster import Roster
 from gradkit.course.settings import Late
 from gradkit.intake.lms import Attempt, Person
+from gradkit.intake.times import END_OF_DAY
 from gradkit.results.record import Adjustment, AttemptRecord, Hold, Record
 from gradkit.results.result import Result
 
@@ -21,6 +22,7 @@ class Outcome(NamedTuple):
     digest: str
     review: list[str]
     files: dict[str, str]
+    work: str  # a digest of the sources alone
 
 
 class Lateness(NamedTuple):
@@ -42,6 +44,7 @@ class Policy:
     roster: Roster
     accepted: dict[str, list[str]]  # for each student, the causes that no longer hold their score
     accepting: set[str]  # the students whose present causes join those
+    timed: dict[str, tuple[str, str]]  # each time from a list, and the work that it was given for
 
     def settle(self, person: Person, outcomes: list[Outcome]) -> Record:
         """The best attempt after its penalty counts; of equals, the last."""
@@ -70,8 +73,11 @@ class Policy:
         for other in outcomes:
             if other is not outcome and other.result["status"] == "rejected":
                 review.append(f"{other.attempt.label} was rejected: {other.result['reason']}")
-        if outcome.attempt.marked_late and not self.deadline and not self.late.applied_by_lms:
-            review.append("Marked late. course.toml gives no due time, so there is no penalty.")
+        has_no_penalty = not (counted["days_late"] or holds or self.late.applied_by_lms)
+        is_unexplained = has_no_penalty and (not self.deadline or counted["submitted"])
+        if outcome.attempt.marked_late and is_unexplained and extension == Extension():
+            why = "It is on time by course.toml" if self.deadline else "course.toml has no due time"
+            review.append(f"Marked late. {why}, so there is no penalty.")
         student = self.roster.students[person.id]
         return {
             **outcome.result,
@@ -90,6 +96,11 @@ class Policy:
             "held": [hold.about(person.id) for hold in holds],
         }
 
+    def is_accepted(self, student: str, cause: str) -> bool:
+        if student in self.accepting and cause not in self.accepted.get(student, []):
+            self.accepted.setdefault(student, []).append(cause)
+        return cause in self.accepted.get(student, [])
+
     def _lateness(self, attempt: Attempt, time: datetime | None, extension: Extension) -> Lateness:
         deadline = self.deadline
         if deadline is None:
@@ -102,10 +113,15 @@ class Policy:
                 return Lateness(None, most=math.inf, doubt=Hold(cause, _GIVE_TIME))
             return Lateness(None)
 
+        is_a_date = time is extension.submitted and time.time() == END_OF_DAY
+        if is_a_date:
+            time = time.replace(second=0)  # Deadlines are to the minute.
         days = deadline.days_late(time, extension)
         possible = deadline.possible_days_late(time, extension)
         fewest = min(possible)
         doubt = _clock_doubt(deadline) if len(possible) > 1 else None
+        if is_a_date and (early := deadline.days_late(_morning(time), extension)) < fewest:
+            fewest, doubt = early, Hold("Its penalty depends on the time of day.", _GIVE_TIME)
         lms_days = attempt.most_days_late
         if lms_days is not None and lms_days < fewest and extension == Extension():
             fewest = lms_days
@@ -144,10 +160,24 @@ class Policy:
             if late.doubt and after_penalty(raw, late.fewest, self.late) > surely:
                 holds.append(late.doubt)
             holds += self._displaced(outcome, late, extension, surely)
-        holds = list(dict.fromkeys(holds))
-        if person.id in self.accepting:
-            self.accepted.setdefault(person.id, []).extend(hold.cause for hold in holds)
-        return [hold for hold in holds if hold.cause not in self.accepted.get(person.id, [])]
+        work = " ".join(outcome.work for outcome in outcomes)
+        if extension.submitted and self._is_for_other_work(person.id, extension.submitted, work):
+            cause = "The work has changed since its time was given."
+            step = "Give the new time in --extensions. If the old one is right, add --accept {id}."
+            holds.append(Hold(cause, step))
+        # Accepting one thing waives nothing else, and nothing about later work.
+        return [
+            hold
+            for hold in dict.fromkeys(holds)
+            if not (hold.can_be_accepted and self.is_accepted(person.id, f"{hold.cause} {work}"))
+        ]
+
+    def _is_for_other_work(self, student: str, submitted: datetime, work: str) -> bool:
+        time, earlier_work = self.timed.get(student, ("", ""))
+        if time != submitted.isoformat():
+            self.timed[student] = submitted.isoformat(), work
+            return False
+        return work != earlier_work
 
     def _displaced(
         self, outcome: Outcome, lateness: Lateness, extension: Extension, score: float
@@ -179,6 +209,10 @@ def _times(attempts: list[Attempt], extension: Extension) -> list[datetime | Non
         extension.submitted if any(attempt is each for each in meant) else attempt.submitted
         for attempt in attempts
     ]
+
+
+def _morning(time: datetime) -> datetime:
+    return time.replace(hour=0, minute=0)
 
 
 def _clock_doubt(deadline: Deadline) -> Hold:

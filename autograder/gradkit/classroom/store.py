@@ -57,8 +57,9 @@ class Run(msgspec.Struct):
     )
     column: str | None = None  # from --column
     download: str = ""  # a digest of the download that the gradebook came with
-    matches: dict[str, str] = {}  # from --match
+    matches: dict[str, list[str]] = {}  # from --match
     accepted: dict[str, list[str]] = {}  # from --accept: the causes, for each student
+    timed: dict[str, tuple[str, str]] = {}  # each `submitted` time, and the work that it is for
 
 
 class Store(Output):

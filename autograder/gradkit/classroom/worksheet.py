@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 
 from gradkit.classroom.gradebooks.gradebook import Enrolment
 from gradkit.classroom.gradebooks.moodle import Worksheet
-from gradkit.classroom.identity import name_words
+from gradkit.classroom.identity import name_words, names_agree
+from gradkit.classroom.roster import Roster
 from gradkit.intake.lms import Attempt, Person
 from gradkit.intake.times import TimeError, read_time
 from gradkit.results.record import Hold
@@ -13,42 +14,45 @@ from gradkit.results.record import Hold
 # Translations keep the brackets of "Draft (not submitted)".
 _DRAFT = re.compile(r"^draft|^reopened|[(（]", re.IGNORECASE)
 
-Words = tuple[str, ...]  # a name, whatever Moodle did to its punctuation in a folder's name
 
-
-def complete(attempts: list[Attempt], worksheet: Worksheet) -> None:
-    column = _group_column(attempts, worksheet)
-    teams: dict[Words, list[Enrolment]] = defaultdict(list)
+def find_teams(attempts: list[Attempt], worksheet: Worksheet) -> None:
+    """Give each folder that is a team's to the team's members."""
+    sheet, column = worksheet.sheet, _group_column(attempts, worksheet)
+    teams: dict[str, list[Enrolment]] = defaultdict(list)
     for member in worksheet.students:
-        teams[_words(worksheet.sheet.cell(member.row, column))].append(member)
-    teams.pop((), None)
+        teams[_bare(sheet.cell(member.row, column))].append(member)
+    teams.pop("", None)
     by_id = {student.key: student for student in worksheet.students}
-    folders = Counter(_words(attempt.people[0].name) for attempt in attempts)
+    folders = Counter(_bare(attempt.people[0].name) for attempt in attempts)
+    no_name = name_words(sheet.cell(worksheet.students[0].row, 0))[:-1]  # "Participant"
 
     for attempt in attempts:
         (folder,) = attempt.people
-        name, student = _words(folder.name), by_id.get(folder.id)
+        name, student = _bare(folder.name), by_id.get(folder.id)
         if name in teams:
-            members = teams[name]
-            attempt.people = [Person(member.key, member.name) for member in members]
-            spellings = {worksheet.sheet.cell(member.row, column) for member in members}
+            attempt.people = [Person(member.key, member.name) for member in teams[name]]
+            spellings = {sheet.cell(member.row, column) for member in teams[name]}
             if folders[name] > 1 or len(spellings) > 1:
                 cause = f"Several teams are called {folder.name}."
                 attempt.holds.append(Hold(cause, "Rename one in Moodle, and download both again."))
-            student = members[0]
-        elif teams:
+        elif student and name_words(folder.name)[-len(no_name) :] == no_name:  # blind marking
+            attempt.people = [Person(student.key, student.name)]
+        elif teams and not (student and student.name and names_agree(folder.name, student.name)):
             # The number is a participant's only before Moodle 4.1, in "Team-Member_12_...".
-            team = _words(worksheet.sheet.cell(student.row, column)) if student else ()
-            if not team or name[: len(team)] != team:
-                attempt.people, student = [Person(f"team {folder.name}", folder.name)], None
-        if student:
-            if name == _words(worksheet.sheet.cell(student.row, 0))[:-1]:  # blind marking
-                attempt.people = [Person(student.key, student.name)]
-            _read_status(attempt, worksheet, student.row)
+            attempt.people = [Person(f"team {folder.name}", folder.name)]
 
 
-def _words(name: str) -> Words:
-    return tuple(name_words(name))
+def add_times(attempts: list[Attempt], worksheet: Worksheet, roster: Roster) -> None:
+    """Give each attempt that has no time of its own the time and status of its student's row."""
+    for attempt in attempts:
+        enrolment = roster.students[attempt.people[0].id].enrolment
+        if enrolment and not attempt.submitted:
+            _read_status(attempt, worksheet, enrolment.row, roster.layout == "Moodle")
+
+
+def _bare(name: str) -> str:
+    """A name, whatever Moodle did to its punctuation in a folder's name."""
+    return "".join(name_words(name))
 
 
 def _group_column(attempts: list[Attempt], worksheet: Worksheet) -> int | None:
@@ -56,17 +60,19 @@ def _group_column(attempts: list[Attempt], worksheet: Worksheet) -> int | None:
     sheet = worksheet.sheet
     if "identifier" in sheet.columns:
         return sheet.column("group")
-    folders = {_words(attempt.people[0].name) for attempt in attempts}
+    folders = {_bare(attempt.people[0].name) for attempt in attempts}
     for column in range((worksheet.status or 1) + 1, worksheet.column):
-        if any(_words(sheet.cell(each.row, column)) in folders for each in worksheet.students):
+        if any(_bare(sheet.cell(each.row, column)) in folders for each in worksheet.students):
             return column
     return None
 
 
-def _read_status(attempt: Attempt, worksheet: Worksheet, row: int) -> None:
+def _read_status(attempt: Attempt, worksheet: Worksheet, row: int, is_from_moodle: bool) -> None:
     sheet = worksheet.sheet
     status, time = sheet.cell(row, worksheet.status), sheet.cell(row, worksheet.submitted)
     state, *remarks = re.split(r"\s[-–—]\s", status)
+    if time == "-" and not is_from_moodle:
+        return
     if time == "-":
         cause = "The download has work, but the worksheet shows no submission."
         attempt.holds.append(Hold(cause, "Download the worksheet again."))

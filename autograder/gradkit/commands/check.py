@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from gradkit.commands.options import Command, confinement_option, course_option
+from gradkit.errors import UserError
 
 
 @click.command(cls=Command)
@@ -30,6 +31,12 @@ def check(assignment: str, path: Path, as_json: bool, named: str | None, unconfi
         course = choose_course(named, [path], quiet=as_json)
         asked = course.assignment(assignment)
         found = read_submission(path, course, asked)
+        if found.other_course:
+            raise UserError(
+                f"{path} was packed in another course, or another copy of this one: "
+                f"{found.other_course}. Name that course with --course. To grade it here anyway, "
+                "unpack it and delete submission.json."
+            )
         student = path.resolve().name if path.is_dir() else path.stem
         with Grader(course, launcher=launcher) as grader:
             result = grade_found(grader, asked, student, found)

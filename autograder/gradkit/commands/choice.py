@@ -37,6 +37,16 @@ def choose_course(
     return course
 
 
+def choose_own_course(named: str | None) -> Course:
+    """The same, for a command that changes the course."""
+    if named == BUILTIN or not (named or course_around(Path.cwd())):
+        raise UserError(
+            "This is not a course folder of yours. Name one with --course, or make one with "
+            "`gradkit init DIR`."
+        )
+    return choose_course(named)
+
+
 def _nearby_courses(paths: Iterable[Path]) -> Iterator[str]:
     builtin = builtin_course().resolve()
     for folder in sorted(Path.cwd().iterdir()):

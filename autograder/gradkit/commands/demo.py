@@ -30,7 +30,8 @@ def demo(out: Path, named: str | None) -> None:
     confined = can_confine()  # The samples are the course's own code, so they may run either way.
     for assignment in course.offered:
         submissions, grades = out / "submissions" / assignment.name, out / assignment.name
-        write_class(course, assignment, submissions, _STUDENTS)
+        for copy in write_class(course, assignment, submissions.parent, _STUDENTS):
+            click.echo(f"You had edited a sample. Your version is now {submissions.parent / copy}.")
         grade_class(course, assignment.name, submissions, grades, confined=confined, is_demo=True)
         click.echo(
             f"Graded {_STUDENTS} samples on {assignment.name}. Report: {grades / 'index.html'}"

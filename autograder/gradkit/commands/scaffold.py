@@ -27,12 +27,8 @@ def init(directory: Path) -> None:
 def new(name: str, named: str | None) -> None:
     """Add a small working assignment to your course."""
     from gradkit.build.scaffold import add_assignment
-    from gradkit.commands.choice import choose_course
-    from gradkit.course.loader import BUILTIN, course_around
-    from gradkit.errors import UserError
+    from gradkit.commands.choice import choose_own_course
 
-    if named == BUILTIN or not (named or course_around(Path.cwd())):
-        raise UserError("This is not a course folder of yours. Make one with `gradkit init DIR`.")
-    for path in add_assignment(choose_course(named), name):
+    for path in add_assignment(choose_own_course(named), name):
         click.echo(f"Wrote {path}")
     click.echo(f"Edit those, and then run `gradkit verify {name}`.")

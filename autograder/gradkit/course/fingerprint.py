@@ -1,42 +1,73 @@
-"""A digest of all in the engine and the course that decides a submission's result."""
+"""Digests of what decides a result: they change when it does, and only then."""
 
-import ast
 import hashlib
+import io
+import tokenize
 from collections.abc import Collection
-from functools import cache
+from functools import cache, lru_cache
+from pathlib import Path
 
 from gradkit.course.declare import Training
 from gradkit.course.loader import ENGINE, Assignment, Course, read_tree
+from gradkit.intake.imports import imported_names
 
 # The parts of the engine that never run between a submission's sources and its result.
 _ELSEWHERE = (
-    *("build/", "classroom/", "commands/", "gradescope/", "intake/lms/", "student/", "verify/"),
-    *("views/", "cli.py", "output.py", "results/record.py"),
+    *("build/", "classroom/", "commands/", "gradescope/", "intake/lms/", "student/", "upgrade/"),
+    *("verify/", "views/", "cli.py", "output.py", "results/record.py"),
 )
 
 
 def fingerprint(course: Course, assignment: Assignment, modules: Collection[str] = ()) -> str:
-    """`modules` are any further modules of the course that the submission brings along.
+    """Of a graded result. `modules` are any others of the course that the submission brings."""
+    checks = _checks(course, assignment, modules, ignored=["unusual.py"])
+    return _digest([course.settings.seed, _engine(), checks])
 
-    Deadlines, handouts, comments and later assignments do not count.
-    """
+
+def release_id(course: Course, assignment: Assignment) -> str:
+    """Of an assignment's verdicts in check.py. Students see it, so the seed stays out."""
+    return _release_id(course, assignment.name)
+
+
+@lru_cache(maxsize=16)
+def _release_id(course: Course, name: str) -> str:
+    return _checks(course, course.assignment(name), (), ignored=["unusual.py", "mistakes.py"])
+
+
+def _checks(
+    course: Course, assignment: Assignment, modules: Collection[str], ignored: list[str]
+) -> str:
+    """Deadlines, handouts, comments and later assignments do not count."""
     reached = {*assignment.needs, *modules}
     questions = [course.questions[name] for name, home in course.homes.items() if home in reached]
     files = [course.solutions[module].path for module in sorted(reached)]
     for owner in sorted({course.owners[question.name] for question in questions}):
-        files += sorted(p for p in course.folder(owner).glob("*.py") if p.name != "unusual.py")
-
-    settings = course.settings
-    digest = hashlib.sha256(repr((settings.seed, settings.limits, assignment.points)).encode())
-    digest.update(_engine())
+        files += sorted(p for p in course.folder(owner).glob("*.py") if p.name not in ignored)
+    parts: list[object] = [course.settings.limits, assignment.points]
     for path in files:
-        tree = ast.parse(path.read_bytes())
-        digest.update(ast.unparse(tree).encode())
-        imported = [course.solutions[name].path for name in _imports(tree) & {*course.solutions}]
-        files += sorted(set(imported) - set(files))
+        code = _without_comments(path)
+        parts.append(code)
+        imported = course.solutions.keys() & imported_names(code.encode())
+        files += sorted({course.solutions[name].path for name in imported} - set(files))
     for name in sorted({each.data for each in questions if isinstance(each, Training)}):
-        digest.update((course.folder("data") / f"{name}.npz").read_bytes())
-    return digest.hexdigest()[:16]
+        parts.append(hashlib.sha256((course.folder("data") / f"{name}.npz").read_bytes()).digest())
+    return _digest(parts)
+
+
+def _digest(parts: list[object]) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
+
+
+def _without_comments(path: Path) -> str:
+    """The same on every Python, which a syntax tree is not."""
+    with tokenize.open(path) as file:
+        text = file.read()
+    lines = text.split("\n")
+    for token in tokenize.generate_tokens(io.StringIO(text).readline):
+        if token.type == tokenize.COMMENT:
+            row, column = token.start
+            lines[row - 1] = lines[row - 1][:column]
+    return "\n".join(line.rstrip() for line in lines if line.strip())
 
 
 @cache
@@ -46,13 +77,3 @@ def _engine() -> bytes:
         if path.endswith(".py") and not path.startswith(_ELSEWHERE):
             digest.update(path.encode() + content)
     return digest.digest()
-
-
-def _imports(tree: ast.AST) -> set[str]:
-    names = set()
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            names |= {alias.name for alias in node.names}
-        elif isinstance(node, ast.ImportFrom):
-            names.add(node.module or "")
-    return names

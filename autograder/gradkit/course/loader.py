@@ -9,8 +9,7 @@ from pathlib import Path
 
 import gradkit
 from gradkit.checks.paper import Paper
-from gradkit.checks.proctor import scoring_tools
-from gradkit.course.declare import Declared, Question, Training
+from gradkit.course.declare import Declared, Question
 from gradkit.course.importing import blaming, importable
 from gradkit.course.markers import Solution
 from gradkit.course.papers import set_paper
@@ -51,6 +50,11 @@ class Course:
                 self._read_checks(name)
         self.homes = {name: each.function.__module__ for name, each in self.questions.items()}
         self.modules = list(dict.fromkeys([*self.homes.values(), *files]))
+        known = [*self.settings.assignments, *self.questions]
+        for name in self.settings.given:
+            if name not in known:
+                problem = f"`given` names {name}, which is no assignment or question."
+                raise error_at(root / SETTINGS, "given", problem + suggestion(name, known))
 
     def assignment(self, name: str) -> Assignment:
         names = list(self.settings.assignments)
@@ -65,8 +69,9 @@ class Course:
 
     @property
     def id(self) -> str:
-        """Tells courses apart without giving their seeds away."""
-        return hashlib.sha256(f"course {self.settings.seed}".encode()).hexdigest()[:12]
+        """Tells courses apart. One that has no `id` goes by a digest of its seed."""
+        digest = hashlib.sha256(f"course {self.settings.seed}".encode())
+        return self.settings.id or digest.hexdigest()[:12]
 
     @property
     def place(self) -> str:
@@ -79,23 +84,8 @@ class Course:
         return [self.assignment(name) for name in names]
 
     @cached_property
-    def given(self) -> set[str]:
-        """What the offered questions need that students are not asked to write."""
-        uses = {
-            name: used for each in self.solutions.values() for name, used in each.uses().items()
-        }
-        asked = {name for assignment in self.offered for name in assignment.points}
-        needs = [name for question in asked for name in self._calls(question, uses)]
-        pending, given = [name for name in needs if name in self.questions], set[str]()
-        for name in pending:
-            if name in uses and name not in asked | given:
-                given.add(name)
-                pending += uses[name]
-        return given
-
-    @cached_property
     def stubs(self) -> dict[str, str]:
-        return {module: self.solutions[module].stub(self.given) for module in self.modules}
+        return {module: self.solutions[module].stub() for module in self.modules}
 
     @cached_property
     def mistakes(self) -> dict[str, Variant]:
@@ -121,16 +111,6 @@ class Course:
         return {
             f"{f}/{path}": data for f in FOLDERS for path, data in read_tree(self.root / f).items()
         }
-
-    def _calls(self, question: str, uses: dict[str, set[str]]) -> set[str]:
-        """The names that a question's solution, with its helpers, and its scorer rely on."""
-        declared = self.questions[question]
-        tools = scoring_tools(declared.score) if isinstance(declared, Training) else []
-        found = [*uses.get(question, ()), *tools]
-        for name in found:
-            if name not in self.questions:
-                found += uses.get(name, set()).difference(found)
-        return set(found)
 
     def _read_checks(self, name: str) -> None:
         checks, public = self.folder(name) / "checks.py", self.folder(name) / "public.py"

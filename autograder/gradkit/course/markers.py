@@ -52,14 +52,18 @@ class Solution:
         text = "\n".join(line for _, line in sorted(lines.items()))
         return re.sub(r"\n{4,}", "\n\n\n", re.sub(rf" +{GIVEN}$", "", text, flags=re.MULTILINE))
 
-    def uses(self) -> dict[str, set[str]]:
-        """For each top-level name, all the names that its definition mentions."""
-        return {name: mentions(node) for node in self.tree.body for name in defined(node)}
+    def names(self) -> set[str]:
+        return {name for node in self.tree.body for name in defined(node)}
 
-    def given_code(self, given: Container[str]) -> str:
-        """The code of the functions that arrive filled in."""
-        nodes = [node for node in self.tree.body if any(name in given for name in defined(node))]
-        return "".join(ast.get_source_segment(self.text, node) or "" for node in nodes)
+    def require_own_blocks(self, given: set[str]) -> None:
+        """What is given must not share its markers with what is not."""
+        for block in self.blocks:
+            if block.names & given and (secret := sorted(block.names - given)):
+                raise self._error(
+                    block.lines[0],
+                    f"These markers hold {min(block.names & given)}, which is given, and "
+                    f"{secret[0]}, which is not. Put each between markers of its own.",
+                )
 
     def secrets(self, given: Container[str] = ()) -> dict[str, int]:
         """The pieces of solution that are worth searching other files for, with their lines."""

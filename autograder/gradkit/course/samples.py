@@ -5,13 +5,14 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from gradkit.course.loader import Assignment, Course
+from gradkit.output import Output
 
 
 def submission(
     course: Course, mistakes: Iterable[str] = (), unfinished: Iterable[str] = ()
 ) -> dict[str, bytes]:
     """The reference, with the `unfinished` functions left as stubs and these variants' ids in."""
-    everything = {name for solution in course.solutions.values() for name in solution.uses()}
+    everything = {name for solution in course.solutions.values() for name in solution.names()}
     written = everything - set(unfinished)
     texts = {module: solution.stub(written) for module, solution in course.solutions.items()}
     for variant in map((course.mistakes | course.unusual).__getitem__, mistakes):
@@ -19,11 +20,15 @@ def submission(
     return {module: text.encode() for module, text in texts.items()}
 
 
-def write_class(course: Course, assignment: Assignment, folder: Path, size: int) -> None:
-    """One folder a student. As in a real class, a few mistakes are common, and some stop early."""
+def write_class(course: Course, assignment: Assignment, folder: Path, size: int) -> list[str]:
+    """Write <assignment>/<student>/ in `folder`, and give the new paths of edited files in the way.
+
+    As in a real class, a few mistakes are common, and some students stop early.
+    """
     rng, questions = random.Random(assignment.name), list(assignment.points)
     slips = [each for each in course.mistakes.values() if each.question in assignment.points]
     common = rng.sample(slips, min(len(slips), 7))
+    output = Output(folder)
     for number in range(1, size + 1):
         unfinished = questions[-rng.randint(1, 4) :] if number % 5 == 0 else []
         made = {
@@ -33,6 +38,6 @@ def write_class(course: Course, assignment: Assignment, folder: Path, size: int)
         }
         kept = [slip for name, slip in made.items() if name not in unfinished and number > 1]
         sources = submission(course, kept, unfinished)
-        (student := folder / f"sample-{number:02}").mkdir(parents=True, exist_ok=True)
         for module in assignment.needs:
-            (student / f"{module}.py").write_bytes(sources[module])
+            output.write(f"{assignment.name}/sample-{number:02}/{module}.py", sources[module])
+    return output.rescued

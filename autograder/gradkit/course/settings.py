@@ -15,7 +15,7 @@ from gradkit.errors import UserError, suggestion
 NAME = r"[A-Za-z][\w-]{0,39}"
 NAME_RULE = "cannot name an assignment: use a letter, then letters, digits, _ or -."
 _DUE_RULE = (
-    "Write a deadline as in 2027-02-05T23:59:00. It needs both its time and zone, so put the zone "
+    "A deadline needs its time and zone. Write it as in 2027-02-05T23:59:00, and have the zone "
     'at the top of the file, as in timezone = "Europe/Berlin".'
 )
 
@@ -62,6 +62,8 @@ class Settings(Table, frozen=True):
     offer: list[str]
     seed: str
     assignments: dict[str, AssignmentSettings]
+    given: list[str] = []
+    id: str = ""
     timezone: str | None = None
     limits: Limits = Limits()
     late: Late = Late()

@@ -53,6 +53,11 @@ def _grade(assignment: str, root: Path, upload: Path, confinement: Confinement) 
         assert isinstance(top, Folder)
         # Otter copies the zip's own files into the upload, and those hold the solutions.
         found = find_work([entry for entry in top.entries() if entry.name != BUNDLE], course, asked)
+        if found.other_course:
+            found.rejection = (
+                f"This was packed in another course: {found.other_course}. Unzip this course's "
+                "student.zip over your folder, and run submit.py again."
+            )
         try:
             grader = Grader(course, launcher=launcher)
         except UserError as error:

@@ -9,9 +9,6 @@ from collections.abc import Callable, Iterable
 
 from gradkit.worker.source import is_allowed, to_text
 
-# Written into each zip by submit.py: {"assignment": "hw1"}.
-LABEL_FILE = "submission.json"
-
 # Patterns and not a parser: they must cope with syntax errors and with hostile source.
 _START = r"(?:^|[;:])[ \t]*"
 _IMPORT = re.compile(rf"{_START}import[ \t]+([\w., \t]+)", re.MULTILINE)

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-import re
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from itertools import combinations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from gradkit.course.fingerprint import release_id
 from gradkit.intake.choice import Version, choose, rivals
 from gradkit.intake.copies import Copy, find_copies
 from gradkit.intake.helpers import Helpers
-from gradkit.intake.imports import LABEL_FILE
+from gradkit.intake.label import FILE, Label
 from gradkit.intake.limits import OverLimit
 from gradkit.intake.listing import Listing, list_files
 from gradkit.intake.names import python_name
@@ -30,6 +31,7 @@ class Found:
     review: list[str] = field(default_factory=list)  # for the instructor
     rejection: str = ""  # why nothing can be graded
     files: dict[str, str] = field(default_factory=dict)  # path -> "graded" or "ignored..."
+    other_course: str = ""  # its title, if the work was packed in another
 
     def flag(self, remark: str) -> None:
         """Tell both the student and the instructor."""
@@ -56,8 +58,9 @@ def find_work(entries: list[Entry], course: Course, assignment: Assignment) -> F
     copies = helpers.remove_from(copies)
     chosen = choose(copies, assignment.modules)
     own = [copy for copy in chosen.values() if copy.module in assignment.modules]
-    label = _other_label(listing, own, course, assignment.name)
-    found, used = Found(), set[str]()
+    labels = read_labels(listing, {copy.item.folder for copy in own})
+    label = _other_assignment(labels, course, assignment.name)
+    found, used = Found(other_course=other_course(labels, course)), set[str]()
     if label and _only_serves(course.assignment(label), own, assignment):
         found.rejection = _wrong_assignment(label, assignment)
     elif not own:
@@ -66,6 +69,12 @@ def find_work(entries: list[Entry], course: Course, assignment: Assignment) -> F
         found.sources, used = helpers.gather(chosen.values())
         if label:
             found.flag(f"This was packed for {label}. Its {assignment.name} files were graded.")
+        releases = {each.release for each in labels if each.assignment == assignment.name} - {""}
+        if releases and release_id(course, assignment) not in releases:
+            found.flag(
+                f"This was checked against an older release of {assignment.name}, and the checks "
+                "have changed since. Unzip the latest student.zip, and run check.py again."
+            )
         _explain(found, chosen, copies, assignment)
         for problem in _problems(listing):
             found.flag(problem)
@@ -97,16 +106,22 @@ def _explain(found: Found, chosen: Version, copies: list[Copy], assignment: Assi
             found.flag(f"{copy.item.path} was not graded: it is part of another attempt.")
 
 
-def _other_label(listing: Listing, own: list[Copy], course: Course, name: str) -> str:
+def read_labels(listing: Listing, folders: Collection[str] = ()) -> list[Label]:
+    """Those in these folders, or in any if none is named."""
+    items = [item for item in listing.items if item.file.name == FILE]
+    wanted = [item for item in items if item.folder in folders or not folders]
+    return [Label.decode(listing.read(item) or b"") for item in wanted]
+
+
+def other_course(labels: list[Label], course: Course) -> str:
+    """The title of the course that packed this work, unless that is `course` or is not known."""
+    titles = {label.course: label.title for label in labels if label.course}
+    return "" if course.id in titles or not titles else next(iter(titles.values())) or "no title"
+
+
+def _other_assignment(labels: list[Label], course: Course, name: str) -> str:
     """The assignment that submit.py packed these files for, if that is not the one asked for."""
-    folders = {copy.item.folder for copy in own}
-    labels = []
-    for item in listing.items:
-        if item.file.name == LABEL_FILE and (item.folder in folders or not folders):
-            text = listing.read(item) or b""
-            if match := re.search(rb'"assignment"\s*:\s*"([\w.-]+)"', text):
-                labels.append(match[1].decode())
-    known = [label for label in labels if label in course.settings.assignments]
+    known = [each.assignment for each in labels if each.assignment in course.settings.assignments]
     return known[0] if known and name not in known else ""
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from dateutil import parser
 
-_END_OF_DAY = time(23, 59, 59)
+END_OF_DAY = time(23, 59, 59)
 _DAY_AND_MONTH = re.compile(r"'?(\d\d?)[./-](\d\d?)[./-]\d\d")
 
 
@@ -35,7 +35,7 @@ def read_time(text: str, day_first: bool | None = None) -> datetime:
         return _translated(text)
     if one.date() != other.date() or not re.search(r"\d{4}", spelt) or not 2000 < one.year < 2200:
         raise TimeError(f"{text!r} can be read as more than one date.")
-    return one if one == other else datetime.combine(one, _END_OF_DAY, one.tzinfo)
+    return one if one == other else datetime.combine(one, END_OF_DAY, one.tzinfo)
 
 
 def puts_day_first(texts: list[str]) -> bool | None:
@@ -57,4 +57,4 @@ def _translated(text: str) -> datetime:
     if found is None or not 2000 < found.year < 2200:
         raise TimeError(f"{text!r} is not a date.")
     has_time = found.time() != time() or re.search(r"\d[:.h]00", text)
-    return found if has_time else datetime.combine(found, _END_OF_DAY, found.tzinfo)
+    return found if has_time else datetime.combine(found, END_OF_DAY, found.tzinfo)

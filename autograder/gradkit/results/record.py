@@ -37,6 +37,10 @@ class Hold(NamedTuple):
     cause: str
     step: str = "To count it as it is, add --accept {id}."
 
+    @property
+    def can_be_accepted(self) -> bool:
+        return "--accept" in self.step
+
     def about(self, student: str) -> HoldRecord:
         return {"cause": self.cause, "step": self.step.replace("{id}", shlex.quote(student))}
 

@@ -20,6 +20,9 @@ def main(workspace: Workspace) -> int:
     mode.add_argument("--reset", metavar="FUNCTION", help="restore its stub, and keep a copy")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     options = parser.parse_args()
+    if not (options.json or options.watch):  # Those two show it among the notes.
+        while workspace.news:
+            print(terminal.fill(workspace.news.pop(0)), end="\n\n")
     if options.debug:
         from gradkit.student.debug import debug
 

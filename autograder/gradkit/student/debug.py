@@ -31,6 +31,8 @@ def debug(workspace: Workspace, name: str) -> int:
     for parameter, arg in zip(paper.parameters, args):
         print(f"{parameter} =\n{show(arg)}")
     calls = [(name, args), *(primed(paper, args) if check == REPEATED else [])]
+    if verdict.served and name not in workspace.manifest["given"]:
+        sources = workspace.completed(sources)
     compiled = {
         module: compile_module(str(ROOT / module), text) for module, text in sources.items()
     }

@@ -1,18 +1,16 @@
 """The same checks for pytest, and for Otter's `grader.check` in a notebook."""
 
-import json
 from contextlib import closing
 
-from gradkit.student import ROOT
-from gradkit.student.recording import MANIFEST
+from gradkit.student.update import update
 from gradkit.student.workspace import Workspace
 from gradkit.views import terminal
 from gradkit.worker.launcher import Launcher
 
 
 def questions() -> list[str]:
-    manifest = json.loads((ROOT / "gradkit" / "recorded" / MANIFEST).read_bytes())
-    return [name for each in manifest["assignments"].values() for name in each["points"]]
+    assignments = update()[0]["assignments"].values()
+    return [name for each in assignments if not each["closed"] for name in each["points"]]
 
 
 def failure(name: str, workspace: Workspace) -> str:

@@ -1,6 +1,5 @@
 """The public papers as data: written by the build, read back in the student's workspace."""
 
-import json
 from collections.abc import Callable
 from dataclasses import replace
 from importlib import import_module
@@ -9,8 +8,6 @@ from typing import Any
 
 from gradkit.checks.paper import Answer, Case, Drill, Known, Paper, Part, Weight
 from gradkit.worker import wire
-
-MANIFEST = "course.json"
 
 
 def record(paper: Paper, known: list[Known]) -> bytes:
@@ -24,9 +21,9 @@ def _fields(value: Any) -> Any:
 
 
 class Recording:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, manifest: dict[str, Any]) -> None:
         self._folder, self._read = folder, dict[str, tuple[Paper, list[Known]]]()
-        self.manifest: dict[str, Any] = json.loads((folder / MANIFEST).read_bytes())
+        self.manifest = manifest
         self.homes: dict[str, str] = self.manifest["homes"]
 
     def public(self, name: str) -> Paper:

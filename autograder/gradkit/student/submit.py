@@ -1,12 +1,13 @@
 """`python submit.py`: pack an assignment as it is on disk, finished or not."""
 
 import argparse
-import json
+import io
 import zipfile
 
 from gradkit.checks.faults import RULES
 from gradkit.errors import UserError, suggestion
-from gradkit.intake.imports import LABEL_FILE
+from gradkit.intake.label import FILE, Label
+from gradkit.output import replace
 from gradkit.results.result import QuestionResult
 from gradkit.student import ROOT
 from gradkit.student.workspace import Workspace
@@ -26,10 +27,15 @@ def main(workspace: Workspace) -> int:
     questions = list(workspace.assignments[name])
     sources = workspace.sources(workspace.homes[question] for question in questions)
     path = ROOT / f"{name}.zip"
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(LABEL_FILE, json.dumps({"assignment": name}))
+    course, release = (
+        workspace.manifest["course"],
+        workspace.manifest["assignments"][name]["release"],
+    )
+    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(FILE, Label(name, course["id"], course["title"], release).encode())
         for module, source in sources.items():
             archive.writestr(f"{module}.py", source)
+    replace(path, content.getvalue())
 
     result = workspace.check(questions)
     unfinished = [question for question in result["questions"] if question["state"] != "passed"]

@@ -3,19 +3,21 @@
 import os
 import re
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 
 from gradkit.checks.explain import paragraphs, printout
 from gradkit.checks.faults import top_level_notes
 from gradkit.checks.feedback import assess
 from gradkit.checks.marker import Marker
-from gradkit.checks.proctor import scoring_tools
+from gradkit.checks.proctor import Given, scoring_tools
 from gradkit.errors import UserError, suggestion
 from gradkit.intake.imports import with_imports
 from gradkit.intake.limits import MODULE_KB
 from gradkit.results.result import QuestionResult, Result, graded
 from gradkit.student import ROOT
 from gradkit.student.recording import Recording
+from gradkit.student.update import GIVEN, RECORDED, update
 from gradkit.worker.launcher import Launcher
 from gradkit.worker.program import Program
 
@@ -24,8 +26,9 @@ _NOT_THEIRS = {"gradkit", "tests"}  # folders that the grader does not look into
 
 class Workspace:
     def __init__(self, launcher: Launcher) -> None:
-        self.launcher, self.recording = launcher, Recording(ROOT / "gradkit" / "recorded")
-        self.manifest, self.homes = self.recording.manifest, self.recording.homes
+        self.manifest, self.news = update()  # The news joins the notes of the next result.
+        self.launcher, self.recording = launcher, Recording(RECORDED, self.manifest)
+        self.homes = self.recording.homes
         self.assignments: dict[str, dict[str, float]] = {
             name: each["points"] for name, each in self.manifest["assignments"].items()
         }
@@ -35,7 +38,8 @@ class Workspace:
     def choose(self, target: str | None) -> list[str]:
         """The questions that an assignment's, a module's or a question's name stands for."""
         if target is None:
-            return list(self.points)
+            closed = {name for name, each in self.manifest["assignments"].items() if each["closed"]}
+            return [name for name in self.points if self.owner(name) not in closed]
         wanted = Path(target).stem.removesuffix("()").lower()
         groups = {
             module: [q for q in self.points if self.homes[q] == module]
@@ -81,7 +85,18 @@ class Workspace:
     def marker(self, sources: dict[str, bytes]) -> Marker:
         kept = {module: source for module, source in sources.items() if not _too_long(source)}
         program = Program(self.launcher, self.manifest["limits"], self.homes, kept, portable=True)
-        return Marker(program, self.recording)
+
+        @cache
+        def with_answers() -> Program:
+            return Program(self.launcher, self.manifest["limits"], self.homes, self.completed(kept))
+
+        given = Given(frozenset(self.manifest["given"]), with_answers)
+        return Marker(program, self.recording, given=given)
+
+    def completed(self, sources: dict[str, bytes]) -> dict[str, bytes]:
+        """These modules, each followed by its given answers."""
+        answers = {path.stem: path.read_bytes() for path in (RECORDED / GIVEN).glob("*.py")}
+        return sources | {m: sources.get(m, b"") + b"\n\n" + text for m, text in answers.items()}
 
     def check(self, questions: list[str]) -> Result:
         """Run the public checks, other than those whose files are as they were last time."""
@@ -104,11 +119,13 @@ class Workspace:
             ]
             self._marked[name] = inputs[name], result, notes
         owners = {self.owner(name) for name in questions}
+        news, self.news = self.news, []
+        notes = [note for name in questions for note in self._marked[name][2]]
         return graded(
             ROOT.name,
             owners.pop() if len(owners) == 1 else "all",
             [self._marked[name][1] for name in questions],
-            list(dict.fromkeys(note for name in questions for note in self._marked[name][2])),
+            [*news, *dict.fromkeys(notes)],
         )
 
     def place(self, question: str) -> str:

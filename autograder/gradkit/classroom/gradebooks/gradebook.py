@@ -73,7 +73,7 @@ def read_maximum(sheet: Sheet, row: int, text: str) -> str:
     """`text` without any separator of thousands."""
     text = re.sub(r"(?<=\d),(?=\d{3}\.)|(?<=\d)\.(?=\d{3},)|(?<=\d)\s(?=\d{3})", "", text)
     if text and number(text) is None:
-        raise sheet.error(row, f"the maximum {text!r} is not a plain number.")
+        raise sheet.error(row, f"the maximum {text!r} is not a plain number. Write it as 1000.")
     return text
 
 

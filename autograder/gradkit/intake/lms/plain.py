@@ -20,7 +20,8 @@ _SORTING = re.compile(
 )
 # Names of a piece of work, and not of a student.
 _WORK = re.compile(
-    r"(hw|homework|assignment|lab|submission|archive|student|work|code|src|v|version|attempt|try)"
+    r"(hw|homework|assignment|lab|submission|archive|student|work|code|src|v|version|attempt|try"
+    r"|part|task|q|question|ex|exercise)"
     r"[ _-]?\d?",
     re.IGNORECASE,
 )
@@ -40,7 +41,10 @@ def read(entries: list[Entry]) -> list[Attempt]:
             folders[attempt.people[0].id].add(path.rpartition("/")[0])
     for attempt in attempts.values():
         if len(folders[attempt.people[0].id] - {""}) > 1:
-            attempt.holds.append(Hold("Several folders have a student of this name."))
+            places = " and ".join(sorted(folders[attempt.people[0].id] - {""}))
+            step = "If these are two students, rename one. If not, add --accept {id}."
+            attempt.holds.append(Hold(f"{places} each have a student of this name.", step))
+        attempt.holds += _may_be_students(attempt.parts[0][0])
     return sorted(attempts.values(), key=lambda attempt: (attempt.marked_late, attempt.label))
 
 
@@ -70,6 +74,24 @@ def _students_in(folder: Folder, patterns: Counter[str]) -> list[Entry]:
     if is_sorting or (like_students and len(work) > 1):
         return sorted(inside, key=lambda entry: natural(entry.name))
     return []
+
+
+def _may_be_students(entry: Entry) -> list[Hold]:
+    """For a folder that holds nothing but s01, s02 and the like."""
+    try:
+        inside = entry.entries() if isinstance(entry, Folder) else []
+    except OSError:
+        return []
+    work = [e for e in inside if not is_clutter(e.name)]
+    patterns = {_pattern(each) for each in work}
+    is_series = len(work) > 1 and len(patterns) == 1 and "#" in patterns.pop()
+    if not is_series or _WORK.fullmatch(_stem(work[0])) or python_name(work[0].name):
+        return []
+    if isinstance(work[0], File) and _stem(work[0]) == work[0].name:
+        return []
+    names = " and ".join(sorted(each.name for each in work)[:2])
+    step = "If those are students, move them up beside this folder. If not, add --accept {id}."
+    return [Hold(f"This folder holds {names}.", step)]
 
 
 def _attempt(path: str) -> Attempt:

@@ -17,7 +17,7 @@ from typing import Any, NoReturn
 from gradkit.worker.inside import portability
 from gradkit.worker.inside.compiler import Statement
 from gradkit.worker.inside.rules import RefusedError
-from gradkit.worker.source import is_allowed as is_allowed
+from gradkit.worker.source import is_allowed
 
 Function = Callable[..., Any]
 Frame = tuple[str, int, str]  # module, line, function

@@ -1,0 +1,1 @@
+"""Bring a course that `gradkit init` made up to date with the built-in one."""
