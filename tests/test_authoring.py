@@ -60,7 +60,7 @@ def test_a_new_assignment_works_at_once(mine):
         (SETTINGS, "backward = 16", 'backward = "16"', "Expected `float`"),
         (SETTINGS, "relu = 3", "relu = -3", ">= 0"),
         (SETTINGS, "relu = 3", "relu 3", "Expected '='"),
-        (SETTINGS, "# due = 2027-02-05T23:59:00-05:00", "due = 2027-02-05", "time and zone"),
+        (SETTINGS, "# due = 2027-02-05T23:59:00", "due = 2027-02-05", "time and zone"),
         (SETTINGS, '"hw3"]', '"hw33"]', "Did you mean hw3?"),
         (SETTINGS, "[late]", "[lates]", "Did you mean late?"),
         ("assignments/hw1/checks.py", "outputs.linear,", "outputs.linaer,", "linaer"),
