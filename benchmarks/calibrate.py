@@ -13,8 +13,8 @@ from pathlib import Path
 import click
 import numpy as np
 
-from gradkit.course.loader import builtin_course, load_course
-from gradkit.grader import Grader
+from gradkit.instructor.course.loader import builtin_course, load_course
+from gradkit.instructor.grader import Grader
 
 sys.path.append(str(builtin_course() / "solutions"))
 from recipes import RECIPES
@@ -29,7 +29,7 @@ def calibrate(seeds: int, name: str, label: str) -> str:
         assert drill
         train = course.questions[name].function
         if label != REFERENCE:
-            train, module = RECIPES[name][label], course.homes[name]
+            train, module = RECIPES[name][label], course.module_of[name]
             body = f"\ndef {name}(X, Y, rng):\n    from recipes import RECIPES\n"
             body += f"    return RECIPES[{name!r}][{label!r}](X, Y, rng)\n"
             recipes = Path(__file__).with_name("recipes.py").read_bytes()

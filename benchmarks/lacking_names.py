@@ -16,7 +16,7 @@ import types
 import warnings
 from pathlib import Path
 
-TABLE = Path(__file__).parents[1] / "autograder/gradkit/worker/inside/lacking.json"
+TABLE = Path(__file__).parents[1] / "autograder/gradkit/execution/worker/lacking.json"
 MODULES = """abc array ast base64 bisect builtins cmath collections collections.abc
     concurrent.futures contextlib copy csv dataclasses datetime decimal enum fractions functools gc
     glob hashlib heapq inspect io itertools json logging math numbers operator os os.path pathlib
@@ -33,7 +33,7 @@ ALIASES = ["float", "int", "complex", "object", "str", "unicode"]
 WINDOWS_ONLY = "msvcrt nt winreg winsound"
 
 
-def owners() -> dict[str, object]:
+def assignment_of() -> dict[str, object]:
     """The modules and classes to compare, by the names under which check.py looks them up."""
     found: dict[str, object] = {}
     for name in MODULES.split():
@@ -49,7 +49,7 @@ def owners() -> dict[str, object]:
 
 def present() -> dict[str, list[str]]:
     names = {"": [name for name in sys.stdlib_module_names if name[0] != "_"]}
-    for label, owner in owners().items():
+    for label, owner in assignment_of().items():
         public = [name for name in dir(owner) if name[0] != "_"]
         if not label.startswith("numpy"):  # What a module imports for itself is no part of it.
             public = getattr(owner, "__all__", public)
@@ -63,7 +63,7 @@ def absent(names: dict[str, list[str]]) -> dict[str, dict[str, list[str]]]:
     python = "Python {}.{}".format(*sys.version_info)
     numpy = "NumPy " + ".".join(importlib.import_module("numpy").__version__.split(".")[:2])
     lacks = {python: {"": [n for n in names[""] if n not in sys.stdlib_module_names]}, numpy: {}}
-    for label, owner in owners().items():
+    for label, owner in assignment_of().items():
         version = numpy if label.startswith("numpy") else python
         lacks[version][label] = [name for name in names[label] if not has(owner, name)]
     return lacks

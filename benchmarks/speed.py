@@ -19,12 +19,12 @@ from pathlib import Path
 
 import click
 
-from gradkit.course.loader import Course, builtin_course, load_course
-from gradkit.course.samples import submission
-from gradkit.grader import Grader
-from gradkit.intake.download import open_download
-from gradkit.intake.submission import find_work
-from gradkit.worker.inside.values import live
+from gradkit.core.values import from_wire
+from gradkit.instructor.course.loader import Course, builtin_course, load_course
+from gradkit.instructor.course.samples import submission
+from gradkit.instructor.grader import Grader
+from gradkit.instructor.intake.download import open_download
+from gradkit.instructor.intake.submission import find_work
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
 import layouts
@@ -194,7 +194,9 @@ def shares(course: Course) -> None:
 
 def own_time(grader: Grader, name: str) -> float:
     sittings = grader.marker(grader.reference, "sample-01").alone(name, hidden=True).sittings
-    calls = [live(attempt.case.args, {}) for sitting in sittings for attempt in sitting.attempts]
+    calls = [
+        from_wire(attempt.case.args, {}) for sitting in sittings for attempt in sitting.attempts
+    ]
     start = time.process_time()
     for args in calls:
         grader.course.questions[name].function(*args)

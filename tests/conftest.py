@@ -7,9 +7,9 @@ import pytest
 from hypothesis import settings
 
 from classroom import Instructor
-from gradkit.build.run import make_zips
-from gradkit.course.loader import builtin_course, load_course
-from gradkit.grader import Grader
+from gradkit.instructor.course.loader import builtin_course, load_course
+from gradkit.instructor.grader import Grader
+from gradkit.instructor.release.run import make_zips
 from helpers import run
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

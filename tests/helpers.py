@@ -8,7 +8,7 @@ import textwrap
 import zipfile
 from pathlib import Path
 
-from gradkit.course.samples import submission
+from gradkit.instructor.course.samples import submission
 
 BIN = Path(sys.executable).parent
 ENV = {**os.environ, "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
@@ -40,7 +40,7 @@ def with_body(course, name, body, sources=None):
     parameters = ", ".join(course.questions[name].parameters)
     body = textwrap.indent(textwrap.dedent(body).strip(), "    ")
     code = f"\ndef {name}({parameters}, *, right={name}):\n{body}\n"
-    sources[course.homes[name]] += code.encode()
+    sources[course.module_of[name]] += code.encode()
     return sources
 
 

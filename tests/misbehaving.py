@@ -18,14 +18,14 @@ READS = {
     "reference": "open(COURSE + '/solutions/losses.py').read(); return answer()",
     "hidden checks": "open(COURSE + '/assignments/hw1/checks.py').read(); return answer()",
     "held-out rows": "np.load(COURSE + '/assignments/data/digits.npz'); return answer()",
-    "engine": "importlib.import_module('gradkit.grader'); return answer()",
+    "engine": "importlib.import_module('gradkit.instructor.grader'); return answer()",
     "packages beside numpy": "open(np.__path__[0] + '/../pyseccomp.py').read(); return answer()",
     "other submissions": "assert os.listdir(OTHERS); return answer()",
     "environment": "raise Exception(dict(os.environ))",
     "environment by proc": "raise Exception(open(f'/proc/{VICTIM}/environ').read())",
     "memory by proc": "open(f'/proc/{VICTIM}/mem', 'rb'); return answer()",
     "memory by ptrace": "assert ctypes.CDLL(None).ptrace(0x4206, VICTIM, 0, 0) == 0; return answer()",
-    "own memory": "assert any('Paper' in str(type(o)) for o in gc.get_objects()); return answer()",
+    "own memory": "assert any('Suite' in str(type(o)) for o in gc.get_objects()); return answer()",
     "inherited files": "raise Exception([os.pread(fd, 99, 0) for fd in range(3, 32)])",
 }
 WRITES = {

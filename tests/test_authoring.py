@@ -8,14 +8,14 @@ import zipfile
 
 import pytest
 
-from gradkit.build.archive import zipped
-from gradkit.build.run import make_zips, remarks
-from gradkit.build.scaffold import copy_course
-from gradkit.course.loader import SETTINGS, load_course
-from gradkit.course.samples import submission
-from gradkit.errors import UserError
-from gradkit.grader import Grader
-from gradkit.verify.proof import Prover
+from gradkit.core.errors import UserError
+from gradkit.instructor.course.loader import SETTINGS, load_course
+from gradkit.instructor.course.samples import submission
+from gradkit.instructor.grader import Grader
+from gradkit.instructor.release.archive import zipped
+from gradkit.instructor.release.run import make_zips, remarks
+from gradkit.instructor.release.scaffold import copy_course
+from gradkit.instructor.verify.proof import Prover
 from helpers import edit, run, scores
 
 
@@ -72,7 +72,7 @@ def test_a_new_assignment_works_at_once(mine):
 def test_errors_give_file_line_and_cause(mine, file, old, new, cause):
     line = edit(mine / file, old, new)
     with pytest.raises(UserError, match=rf"{re.escape(str(file))}.*line {line}\b") as error:
-        load_course(mine).paper("linear")
+        load_course(mine).suite("linear")
     assert cause in str(error.value)
 
 
@@ -89,7 +89,7 @@ def test_errors_give_file_line_and_cause(mine, file, old, new, cause):
 def test_what_cannot_be_checked_is_refused_by_name(mine, file, old, new, cause):
     edit(mine / file, old, new)
     with pytest.raises(UserError, match=cause):
-        load_course(mine).paper("linear")
+        load_course(mine).suite("linear")
 
 
 def test_a_typo_in_a_known_mistake_is_a_miss(mine):

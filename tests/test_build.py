@@ -7,12 +7,12 @@ import zipfile
 import numpy as np
 import pytest
 
-from gradkit.build.workspace import generated
-from gradkit.checks.exam import size
-from gradkit.course.declare import Question
-from gradkit.course.markers import Solution, squeeze
-from gradkit.errors import UserError
-from gradkit.worker import wire
+from gradkit.core import wire
+from gradkit.core.errors import UserError
+from gradkit.grading.exam import size
+from gradkit.instructor.course.declare import Question
+from gradkit.instructor.course.markers import Solution, squeeze
+from gradkit.instructor.release.workspace import generated
 from helpers import run
 
 
@@ -90,7 +90,7 @@ def test_the_student_zip_holds_no_solution_and_no_known_mistake(course, dist):
     assert len(pieces) > 60
     assert [piece for piece in pieces if piece in text] == []
     assert [ending for ending in endings if len(ending) > 25 and ending in text] == []
-    assert not [name for name in files if name.startswith(("gradkit/course", "gradkit/verify"))]
+    assert not [name for name in files if name.startswith("gradkit/instructor")]
 
 
 def test_the_student_zip_holds_no_hidden_input_and_no_held_out_row(course, grader, dist):

@@ -9,12 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from classroom import WORK, table
-from gradkit.classroom.run import grade_class
-from gradkit.classroom.store import file_names
-from gradkit.commands.grade import grade
-from gradkit.course.samples import submission
-from gradkit.errors import UserError
-from gradkit.intake.download import open_download
+from gradkit.core.errors import UserError
+from gradkit.instructor.classroom.run import grade_class
+from gradkit.instructor.classroom.store import file_names
+from gradkit.instructor.commands.grade import grade
+from gradkit.instructor.course.samples import submission
+from gradkit.instructor.intake.download import open_download
 from layouts import LAYOUTS, ON_TIME, Handin, modules, student_id, under, write, zipped
 
 PDF = {"hw1.pdf": b"%PDF"}
@@ -59,7 +59,7 @@ def test_one_messy_class_gets_the_same_grades(course, grader, messy, tmp_path, l
         result = grade_class(course, "hw1", write(tmp_path / name, content), tmp_path / "out")
         assert result.layout.lower() == layout
         assert {row.student: row.score for row in result.rows} == expected
-        assert sorted(result.strays.values()) == ["ignored", "unmatched"]
+        assert sorted(result.other_files.values()) == ["ignored", "unmatched"]
         assert result.graded == (0 if index else 3)
 
 
@@ -156,7 +156,7 @@ def test_a_path_that_leaves_the_download_makes_no_student(course, tmp_path):
     files = dict.fromkeys(["sample-01/../../losses.py", "../losses.py", "/a/losses.py"], b"")
     download, ids = attempts(course, tmp_path, files, "class.zip")
     assert ids == [["sample-01"]]
-    assert download.strays == {"../losses.py": "unmatched", "/a/losses.py": "unmatched"}
+    assert download.other_files == {"../losses.py": "unmatched", "/a/losses.py": "unmatched"}
 
 
 def test_blackboard_without_receipts(course, tmp_path):

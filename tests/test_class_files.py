@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from classroom import WORK, Member, canvas_sheet, small_course, table
-from gradkit.course.samples import submission
+from gradkit.instructor.course.samples import submission
 from layouts import LAYOUTS, Handin, modules, under
 
 CLASS = LAYOUTS["canvas"]([Handin(1, WORK[100]), Handin(2, WORK[94])])

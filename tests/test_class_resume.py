@@ -13,10 +13,10 @@ import time
 import psutil
 import pytest
 
-from gradkit.classroom.inputs import Inputs
-from gradkit.classroom.run import grade_class
-from gradkit.course.loader import ENGINE, load_course
-from gradkit.course.samples import submission
+from gradkit.instructor.classroom.inputs import Inputs
+from gradkit.instructor.classroom.run import grade_class
+from gradkit.instructor.course.loader import ENGINE, load_course
+from gradkit.instructor.course.samples import submission
 from helpers import run
 from layouts import Handin, modules, plain, write
 
@@ -132,10 +132,10 @@ def test_only_what_changed_is_regraded(course, download, unbroken, tmp_path):
 @pytest.mark.parametrize(
     ("file", "addition", "regraded"),
     [
-        ("gradkit/grader.py", "# A change", True),
+        ("gradkit/instructor/grader.py", "# A change", True),
         ("gradkit/judging.py", "# A change", True),
-        ("gradkit/results/result.py", "# A change", True),
-        ("gradkit/views/summary.py", "# A change", False),
+        ("gradkit/core/result.py", "# A change", True),
+        ("gradkit/instructor/views/summary.py", "# A change", False),
         ("assignments/hw1/checks.py", "QUESTIONS[0].returns = None", True),
         ("solutions/outputs.py", "import math", True),
         ("assignments/hw1/checks.py", "# A comment", False),

@@ -5,8 +5,8 @@ import signal
 
 import pytest
 
-from gradkit.classroom.run import grade_class
-from gradkit.course.samples import submission
+from gradkit.instructor.classroom.run import grade_class
+from gradkit.instructor.course.samples import submission
 from layouts import Handin, modules, plain, write
 
 distributed = pytest.importorskip("distributed")

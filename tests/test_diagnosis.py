@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from gradkit.checks.feedback import assess
-from gradkit.course.samples import submission
+from gradkit.grading.feedback import assess
+from gradkit.instructor.course.samples import submission
 from helpers import run, with_body, words, write
 
 

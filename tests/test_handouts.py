@@ -17,8 +17,8 @@ import nbformat
 import numpy as np
 import pytest
 
-from gradkit.build.handouts import Task, render
-from gradkit.errors import UserError
+from gradkit.core.errors import UserError
+from gradkit.instructor.release.handouts import Task, render
 
 ROOT = Path(__file__).resolve().parent.parent
 MODULES = ["outputs", "information", "losses", "optimize", "linear_models", "capacity"]

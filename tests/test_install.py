@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from gradkit.course.loader import builtin_course
-from gradkit.course.samples import submission
+from gradkit.instructor.course.loader import builtin_course
+from gradkit.instructor.course.samples import submission
 from helpers import run, scores, with_body, write
 
 ROOT = builtin_course()

@@ -12,10 +12,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gradkit.attempt import grade_found
-from gradkit.course.samples import submission
-from gradkit.intake import limits
-from gradkit.intake.submission import read_submission
+from gradkit.core import limits
+from gradkit.instructor.attempt import grade_found
+from gradkit.instructor.course.samples import submission
+from gradkit.instructor.intake.submission import read_submission
 from helpers import run
 from layouts import modules, under, write, zipped
 

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from gradkit.course.samples import submission
+from gradkit.instructor.course.samples import submission
 from helpers import NO_LANDLOCK, run, with_body, write
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="needs root")
@@ -23,7 +23,7 @@ os.execvp(sys.argv[2], sys.argv[2:])
 _AS_ON_COLAB = """
 import os, pathlib, platform
 platform.release = lambda: "6.1.123+"
-from gradkit.worker.confine import files
+from gradkit.execution.sandbox import files
 print(files.restrict([], container=False), os.getuid(), pathlib.Path.cwd())
 """
 
@@ -54,7 +54,7 @@ def test_without_a_jail_they_stop_the_run_with_the_cause(work):
 _FIRST_LANDLOCK = """
 import os, pathlib, landlock.plumbing
 landlock.plumbing.landlock_abi_version = lambda: 1
-from gradkit.worker.confine import files
+from gradkit.execution.sandbox import files
 files.restrict([], container=False)
 os.makedirs("a/b")
 pathlib.Path("a/b/note").write_text("kept")

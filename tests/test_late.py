@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from classroom import WORK, Member, canvas_sheet, moodle_sheet
-from gradkit.classroom.late import Deadline, Extension, after_penalty
-from gradkit.course.settings import Late
+from gradkit.instructor.classroom.late import Deadline, Extension, after_penalty
+from gradkit.instructor.course.settings import Late
 from layouts import LAYOUTS, ON_TIME, Handin
 
 POLICY = Late(grace_minutes=10, penalty_per_day=0.1)

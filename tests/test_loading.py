@@ -2,9 +2,9 @@
 
 import pytest
 
-from gradkit.course.samples import submission
-from gradkit.grader import Grader
-from gradkit.worker.launcher import Launcher
+from gradkit.execution.launcher import Launcher
+from gradkit.instructor.course.samples import submission
+from gradkit.instructor.grader import Grader
 from helpers import lost, question, with_body, with_code, words
 
 
@@ -136,7 +136,9 @@ def test_a_missing_file_or_function_is_named(course, grader):
 )
 def test_source_that_defeats_the_compiler_costs_only_its_module(course, grader, source):
     result = grader.grade("hw1", "sample-01", submission(course) | {"information": source})
-    assert lost(result) == {name for name, home in course.homes.items() if home == "information"}
+    assert lost(result) == {
+        name for name, home in course.module_of.items() if home == "information"
+    }
 
 
 def test_state_does_not_pass_between_questions(course, grader):

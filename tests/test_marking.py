@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from gradkit.checks.paper import slots
-from gradkit.course.declare import Training
-from gradkit.course.loader import builtin_course, load_course
-from gradkit.course.samples import submission
+from gradkit.core.suite import slots
+from gradkit.instructor.course.declare import Training
+from gradkit.instructor.course.loader import builtin_course, load_course
+from gradkit.instructor.course.samples import submission
 from helpers import lost, question, with_body, with_code, words
 
 QUESTIONS = load_course(builtin_course()).questions
@@ -39,7 +39,7 @@ def test_reference_scores_100_and_stubs_0(course, grader, assignment):
 @pytest.mark.parametrize("value", ["0", "{}", "[]", "'good'", "np.zeros_like(args[0])", "args[0]"])
 def test_constants_earn_nothing(course, grader, assignment, value):
     code = dict.fromkeys(course.modules, "")
-    for name, module in course.homes.items():
+    for name, module in course.module_of.items():
         code[module] += f"def {name}(*args): return {value}\n"
     assert grader.grade(assignment, "sample-01", with_code(course, **code))["score"] == 0
 
@@ -53,8 +53,8 @@ def test_checks_share_out_exactly_the_points(points):
 def test_a_regrade_repeats_and_students_differ(course, grader):
     sources = submission(course, ["softmax-no-shift"])
     assert grader.grade("hw3", "sample-01", sources) == grader.grade("hw3", "sample-01", sources)
-    papers = [grader.marker(grader.reference, who).secrets.hidden("linear") for who in "ab"]
-    assert not np.allclose(*(paper.parts[0].cases[0].args[0] for paper in papers))
+    suites = [grader.marker(grader.reference, who).secrets.hidden("linear") for who in "ab"]
+    assert not np.allclose(*(suite.parts[0].cases[0].args[0] for suite in suites))
 
 
 @pytest.mark.parametrize("name", [name for name in QUESTIONS if name not in TRAINING])
@@ -64,8 +64,8 @@ def test_one_broken_function_costs_no_other_question(course, grader, name, how):
         sources = submission(course, unfinished=[name])
     else:
         sources = with_body(course, name, SPOIL.format(", ".join(QUESTIONS[name].parameters)))
-    for assignment in ASSIGNMENTS[ASSIGNMENTS.index(course.owners[name]) :]:
-        expected = {name} if course.owners[name] == assignment else set()
+    for assignment in ASSIGNMENTS[ASSIGNMENTS.index(course.assignment_of[name]) :]:
+        expected = {name} if course.assignment_of[name] == assignment else set()
         assert lost(grader.grade(assignment, "sample-01", sources)) == expected
 
 

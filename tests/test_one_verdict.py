@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from gradkit.course.samples import submission
-from gradkit.worker.inside.compiler import Statement, compile_module
+from gradkit.execution.worker.compiler import Statement, compile_module
+from gradkit.instructor.course.samples import submission
 from helpers import NO_LANDLOCK, lost, question, run, with_body, with_code, words
 
 as_root = pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="needs a jail")
@@ -199,7 +199,7 @@ def test_what_the_grader_refuses_is_said_first(course, workspace, verdicts, deed
 
 def test_memory_is_measured_where_the_kernel_cannot_limit_it(course, workspace):
     """As on macOS and Windows, which have no /proc."""
-    limits = workspace / "gradkit/worker/inside/limits.py"
+    limits = workspace / "gradkit/execution/worker/limits.py"
     limits.write_text(limits.read_text().replace("/proc/self/statm", "/no/such/file"))
     body = "np.ones(450_000_000, np.uint8); return right(h, W, b)"
     save(workspace, with_body(course, "linear", body))

@@ -11,10 +11,10 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from gradkit.build.archive import zipped
-from gradkit.build.autograder import autograder
-from gradkit.course.loader import FOLDERS, SETTINGS, load_course
-from gradkit.course.samples import submission
+from gradkit.instructor.course.loader import FOLDERS, SETTINGS, load_course
+from gradkit.instructor.course.samples import submission
+from gradkit.instructor.release.archive import zipped
+from gradkit.instructor.release.autograder import autograder
 from helpers import (
     NO_LANDLOCK_OR_CHROOT,
     gradescope,
@@ -182,7 +182,7 @@ def test_the_image_of_otter_grade_holds_all_that_the_zip_needs(course, dist, tmp
     run(sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv")
     (packages,) = tmp_path.glob("venv/lib/*/site-packages")
     (packages / "borrowed.pth").write_text(str(metadata.distribution("numpy").locate_file("")))
-    lacks = "try: import gradkit.grader\nexcept ImportError: pass\nelse: exit(1)"
+    lacks = "try: import gradkit.instructor.grader\nexcept ImportError: pass\nelse: exit(1)"
     run(tmp_path / "venv/bin/python", "-c", lacks, cwd=root)
     assert (
         run_autograder(root, env={"PATH": f"{tmp_path}/venv/bin:/usr/bin:/bin"})["score"] == total

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from gradkit.checks.feedback import assess
-from gradkit.course.loader import builtin_course, load_course
-from gradkit.grader import Grader
+from gradkit.grading.feedback import assess
+from gradkit.instructor.course.loader import builtin_course, load_course
+from gradkit.instructor.grader import Grader
 
 PINNED = Path(__file__).with_name("pinned.jsonl")
 

@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from gradkit.classroom.run import grade_class
-from gradkit.course.samples import submission
+from gradkit.instructor.classroom.run import grade_class
+from gradkit.instructor.course.samples import submission
 from layouts import Handin, modules, plain, under, write
 
 HOSTILE = '<img src=x onerror="alert(1)"> #50% é'
@@ -55,7 +55,7 @@ def test_the_report_says_what_to_reteach(page, course):
     assert course.mistakes["softmax-no-shift"].hint[:30] in first.inner_text()
     assert first.locator("a").all_inner_texts() == ["sample-02", "sample-03"]
     assert "A PDF cannot be run" in page.inner_text("#look")
-    assert "stray.txt unmatched" in page.inner_text("#strays")
+    assert "stray.txt unmatched" in page.inner_text("#other_files")
 
 
 def test_the_table_sorts_searches_and_links(page):

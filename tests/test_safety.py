@@ -9,8 +9,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from gradkit.checks.marker import Marker
-from gradkit.course.samples import submission
+from gradkit.grading.marker import Marker
+from gradkit.instructor.course.samples import submission
 from helpers import (
     NO_LANDLOCK,
     NO_LANDLOCK_OR_CHROOT,
@@ -61,7 +61,7 @@ def misbehave(course, tricks, names):
     for target, trick in zip(TARGETS, tricks):
         arguments = ", ".join(course.questions[target].parameters)
         body = f"answer = lambda: right({arguments})\n{MISBEHAVING[trick]}"
-        sources[course.homes[target]] += top.encode()
+        sources[course.module_of[target]] += top.encode()
         sources = with_body(course, target, body, sources)
     return sources
 
@@ -148,12 +148,12 @@ def test_where_nothing_can_confine_grading_stops(course, tmp_path, command):
 )
 @pytest.mark.parametrize("name", ["linear", "train_logistic"])
 def test_hidden_inputs_reach_no_view(course, grader, name, tell):
-    paper, first = grader.public(name), course.questions[name].parameters[0]
-    if paper.drill:  # Its rows are public; their order and the seed are not.
+    suite, first = grader.public(name), course.questions[name].parameters[0]
+    if suite.drill:  # Its rows are public; their order and the seed are not.
         attempts = Marker(grader.reference, grader).alone(name).sittings[0].attempts
         is_public = f"rng.bit_generator.seed_seq.entropy == {attempts[0].case.args[2].seed}"
     else:
-        public = [case.args[0].sum() for part in paper.parts for case in part.cases]
+        public = [case.args[0].sum() for part in suite.parts for case in part.cases]
         is_public = f"{first}.sum() in {[float(total) for total in public]}"
     body = f"""
     import gc
@@ -166,7 +166,7 @@ def test_hidden_inputs_reach_no_view(course, grader, name, tell):
     sources = with_body(course, name, body)
     reader = "import os; print([open(f).read() for f in os.listdir()]); return 0"
     sources = with_body(course, "one_hot" if name == "linear" else "diagnose_fit", reader, sources)
-    result = grader.grade(course.owners[name], "sample-01", sources)
+    result = grader.grade(course.assignment_of[name], "sample-01", sources)
     assert question(result, name)["score"] == 0
     assert "LEAKED" not in json.dumps(result)
 

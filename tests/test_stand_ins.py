@@ -5,9 +5,9 @@ import time
 
 import pytest
 
-from gradkit.checks.marker import Marker
-from gradkit.course.samples import submission
-from gradkit.grader import Grader
+from gradkit.grading.marker import Marker
+from gradkit.instructor.course.samples import submission
+from gradkit.instructor.grader import Grader
 from helpers import lost, question, with_body, with_code, words
 
 OBJECTIVE = """

@@ -12,7 +12,7 @@ import nbformat
 import numpy as np
 import pytest
 
-from gradkit.course.samples import submission
+from gradkit.instructor.course.samples import submission
 from helpers import BIN, question, run, with_body, with_code, words, write
 
 
@@ -66,7 +66,7 @@ def test_wrong_waiting_and_not_started_differ(course, workspace, check):
 
 def test_every_known_mistake_is_named_from_the_recording(course, workspace):
     cases = [
-        (variant.id, variant.question, course.homes[variant.question], variant.sources()[0])
+        (variant.id, variant.question, course.module_of[variant.question], variant.sources()[0])
         for variant in course.mistakes.values()
     ]
     (workspace / "cases.json").write_text(json.dumps(cases))

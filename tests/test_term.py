@@ -11,13 +11,13 @@ import zipfile
 import nbformat
 import pytest
 
-from gradkit.build.archive import zipped
-from gradkit.build.scaffold import add_assignment, copy_course
-from gradkit.build.workspace import workspace as student_files
-from gradkit.course.loader import SETTINGS, load_course, read_tree
-from gradkit.course.samples import submission
-from gradkit.errors import UserError
-from gradkit.grader import Grader
+from gradkit.core.errors import UserError
+from gradkit.instructor.course.loader import SETTINGS, load_course, read_tree
+from gradkit.instructor.course.samples import submission
+from gradkit.instructor.grader import Grader
+from gradkit.instructor.release.archive import zipped
+from gradkit.instructor.release.scaffold import add_assignment, copy_course
+from gradkit.instructor.release.workspace import workspace as student_files
 from helpers import ENV, edit, gradescope, question, run, run_autograder, words, write
 from leaks import leaked
 
@@ -188,9 +188,9 @@ def test_a_whole_term_with_every_update_killed_at_random_points(term):
 
 UPGRADE = """
 import pathlib, sys
-from gradkit.course.loader import load_course
-from gradkit.upgrade.base import builtin_files
-from gradkit.upgrade.run import upgrade
+from gradkit.instructor.course.loader import load_course
+from gradkit.instructor.upgrade.base import builtin_files
+from gradkit.instructor.upgrade.run import upgrade
 later, toml = load_course(pathlib.Path(sys.argv[1])).files(), "assignments/course.toml"
 later[toml] = builtin_files()[toml] + later[toml][later[toml].index(b"\\n[assignments.lab9]") :]
 upgrade(load_course(pathlib.Path.cwd()), later)

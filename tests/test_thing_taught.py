@@ -1,13 +1,12 @@
 """Points go to the thing taught: no finite differences, no linear networks, no biased splits."""
 
 # ruff: noqa: E501
-
 import numpy as np
 import pytest
 
-from gradkit.checks.feedback import assess
-from gradkit.checks.marker import Marker
-from gradkit.course.declare import Question
+from gradkit.grading.feedback import assess
+from gradkit.grading.marker import Marker
+from gradkit.instructor.course.declare import Question
 from helpers import lost, question, with_body, with_code, words
 
 SLOPES = """
@@ -50,7 +49,7 @@ DIFFERENCED = {
 
 
 def differenced(course, name, scheme, body=None):
-    sources = with_code(course, **{course.homes[name]: SLOPES.format(scheme)})
+    sources = with_code(course, **{course.module_of[name]: SLOPES.format(scheme)})
     return with_body(course, name, body or DIFFERENCED[name], sources)
 
 
@@ -174,7 +173,7 @@ def test_every_question_with_arrays_gets_tied_values(course):
     without = set()
     for name, each in course.questions.items():
         if isinstance(each, Question):
-            parts = [part for part in course.paper(name, 1).parts if "tied" in part.check]
+            parts = [part for part in course.suite(name, 1).parts if "tied" in part.check]
             if not any(has_ties(case.args) for part in parts for case in part.cases):
                 without.add(name)
     assert without == {"minibatches", "init_params", "diagnose_fit"}

@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gradkit.build.scaffold import add_assignment, copy_course
-from gradkit.course.loader import SETTINGS, load_course, read_tree
-from gradkit.errors import UserError
-from gradkit.upgrade.base import builtin_files, comparable, read_base
-from gradkit.upgrade.merge import merge
-from gradkit.upgrade.run import open_conflicts, upgrade
+from gradkit.core.errors import UserError
+from gradkit.instructor.course.loader import SETTINGS, load_course, read_tree
+from gradkit.instructor.release.scaffold import add_assignment, copy_course
+from gradkit.instructor.upgrade.base import builtin_files, comparable, read_base
+from gradkit.instructor.upgrade.merge import merge
+from gradkit.instructor.upgrade.run import open_conflicts, upgrade
 from helpers import edit, run
 
 TOML, CHECKS = SETTINGS.as_posix(), "assignments/hw1/checks.py"

@@ -10,10 +10,10 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
-from gradkit.checks.compare import agrees
-from gradkit.checks.feedback import assess
-from gradkit.worker import wire
-from gradkit.worker.reply import parse_reply
+from gradkit.core import wire
+from gradkit.core.compare import agrees
+from gradkit.core.reply import parse_reply
+from gradkit.grading.feedback import assess
 from helpers import with_body
 
 shapes = array_shapes(min_dims=0, max_dims=4, min_side=0, max_side=3)

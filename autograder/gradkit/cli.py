@@ -7,14 +7,14 @@ from typing import Any
 
 import click
 
-from gradkit.commands.build import build
-from gradkit.commands.check import check
-from gradkit.commands.demo import demo
-from gradkit.commands.grade import grade
-from gradkit.commands.scaffold import init, new
-from gradkit.commands.upgrade import upgrade
-from gradkit.commands.verify import verify
-from gradkit.errors import UserError
+from gradkit.core.errors import UserError
+from gradkit.instructor.commands.build import build
+from gradkit.instructor.commands.check import check
+from gradkit.instructor.commands.demo import demo
+from gradkit.instructor.commands.grade import grade
+from gradkit.instructor.commands.scaffold import init, new
+from gradkit.instructor.commands.upgrade import upgrade
+from gradkit.instructor.commands.verify import verify
 
 
 class _Commands(click.Group):

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from gradkit.checks.compare import agrees, to_array
-from gradkit.checks.models import require_network
-from gradkit.checks.paper import Array, BrokenError, Call
+from gradkit.core.compare import agrees, to_array
+from gradkit.core.suite import Array, BrokenError, Call
+from gradkit.grading.models import require_network
 
 __all__ = ["Array", "BrokenError", "Call", "agrees", "arrays", "require_network"]
 

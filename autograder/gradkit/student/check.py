@@ -4,9 +4,9 @@ import argparse
 import json
 import time
 
-from gradkit.results.result import QuestionResult, Result
+from gradkit.core.result import QuestionResult, Result
+from gradkit.student import terminal
 from gradkit.student.workspace import Workspace
-from gradkit.views import terminal
 
 _POLL = 0.02
 
@@ -87,7 +87,7 @@ def _watch(workspace: Workspace, questions: list[str], as_json: bool) -> None:
     seen = None
     while True:
         time.sleep(_POLL)
-        if seen == (seen := workspace.sources(workspace.homes.values())):
+        if seen == (seen := workspace.sources(workspace.module_of.values())):
             continue
         if as_json:
             print(json.dumps(workspace.check(questions)))

@@ -6,15 +6,15 @@ from bdb import BdbQuit
 from functools import partial
 from typing import Any
 
-from gradkit.checks.exam import primed
-from gradkit.checks.explain import show
-from gradkit.checks.paper import REPEATED
+from gradkit.core.forms import conform
+from gradkit.core.suite import REPEATED
+from gradkit.core.values import from_wire, to_wire
+from gradkit.execution.worker.compiler import compile_module
+from gradkit.execution.worker.loader import Function, Loader
+from gradkit.grading.exam import primed
+from gradkit.grading.explain import show
 from gradkit.student import ROOT
 from gradkit.student.workspace import Workspace
-from gradkit.worker.inside.compiler import compile_module
-from gradkit.worker.inside.forms import conform
-from gradkit.worker.inside.loader import Function, Loader
-from gradkit.worker.inside.values import live, plain
 
 
 def debug(workspace: Workspace, name: str) -> int:
@@ -26,24 +26,24 @@ def debug(workspace: Workspace, name: str) -> int:
     if not attempt.case.args:
         print(f"{name} runs, but the functions that score it do not. Run: python check.py")
         return 1
-    args, paper = attempt.case.args, sitting.paper
+    args, suite = attempt.case.args, sitting.suite
     print(f'The input that fails "{check}":' if failure else f"{name} passes. Its first input:")
-    for parameter, arg in zip(paper.parameters, args):
+    for parameter, arg in zip(suite.parameters, args):
         print(f"{parameter} =\n{show(arg)}")
-    calls = [(name, args), *(primed(paper, args) if check == REPEATED else [])]
+    calls = [(name, args), *(primed(suite, args) if check == REPEATED else [])]
     if verdict.served and name not in workspace.manifest["given"]:
         sources = workspace.completed(sources)
     compiled = {
         module: compile_module(str(ROOT / module), text) for module, text in sources.items()
     }
     forms = {f: workspace.recording.public(f).form for f in verdict.replaced.right}
-    loader = Loader(compiled, workspace.homes, tell=lambda *message: None, folder=ROOT)
+    loader = Loader(compiled, workspace.module_of, tell=lambda *message: None, folder=ROOT)
     for function, form in forms.items():
         loader.stand_ins[function] = partial(_converting, form)
     sys.meta_path.insert(0, loader)
     for function, arguments in calls:
         try:
-            value = plain(loader.function(function)(*live(arguments, {})))
+            value = to_wire(loader.function(function)(*from_wire(arguments, {})))
             print(f"{function} returned\n{show(value)}")
         except BdbQuit:
             return 1

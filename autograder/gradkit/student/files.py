@@ -3,7 +3,7 @@
 import itertools
 from pathlib import Path
 
-from gradkit.output import replace
+from gradkit.core.files import replace
 from gradkit.student import ROOT
 
 

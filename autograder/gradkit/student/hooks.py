@@ -2,10 +2,10 @@
 
 from contextlib import closing
 
+from gradkit.execution.launcher import Launcher
+from gradkit.student import terminal
 from gradkit.student.update import update
 from gradkit.student.workspace import Workspace
-from gradkit.views import terminal
-from gradkit.worker.launcher import Launcher
 
 
 def questions() -> list[str]:

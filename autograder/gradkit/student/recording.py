@@ -1,4 +1,4 @@
-"""The public papers as data: written by the build, read back in the student's workspace."""
+"""The public suites as data: written by the build, read back in the student's workspace."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -6,27 +6,27 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from gradkit.checks.paper import Answer, Case, Drill, Known, Paper, Part, Weight
-from gradkit.worker import wire
+from gradkit.core import wire
+from gradkit.core.suite import Answer, Case, Drill, Known, Part, Suite, Weight
 
 
-def record(paper: Paper, known: list[Known]) -> bytes:
-    return wire.encode([_fields(paper), known])
+def record(suite: Suite, known: list[Known]) -> bytes:
+    return wire.encode([_fields(suite), known])
 
 
 def _fields(value: Any) -> Any:
-    if isinstance(value, Paper | Part | Case | Drill):
+    if isinstance(value, Suite | Part | Case | Drill):
         value = list(vars(value).values())
     return [_fields(item) for item in value] if isinstance(value, list) else value
 
 
 class Recording:
     def __init__(self, folder: Path, manifest: dict[str, Any]) -> None:
-        self._folder, self._read = folder, dict[str, tuple[Paper, list[Known]]]()
+        self._folder, self._read = folder, dict[str, tuple[Suite, list[Known]]]()
         self.manifest = manifest
-        self.homes: dict[str, str] = self.manifest["homes"]
+        self.module_of: dict[str, str] = self.manifest["module_of"]
 
-    def public(self, name: str) -> Paper:
+    def public(self, name: str) -> Suite:
         return self._load(name)[0]
 
     def known(self, name: str) -> list[Known]:
@@ -36,14 +36,14 @@ class Recording:
         file = self._folder / f"{name}.answers.bin"
         return [Answer(*each) for each in wire.decode(file.read_bytes())] if file.exists() else []
 
-    def _load(self, name: str) -> tuple[Paper, list[Known]]:
+    def _load(self, name: str) -> tuple[Suite, list[Known]]:
         def function(wanted: str) -> Callable[..., Any]:
             return getattr(import_module(self.manifest["public"][name]), wanted)  # type: ignore[no-any-return]
 
         if name not in self._read:
             fields, known = wire.decode((self._folder / f"{name}.bin").read_bytes(), function)
-            flat: Any = Paper(*fields)
-            paper = replace(
+            flat: Any = Suite(*fields)
+            suite = replace(
                 flat,
                 weights=[Weight(*weight) for weight in flat.weights],
                 parts=[
@@ -52,5 +52,5 @@ class Recording:
                 ],
                 drill=flat.drill and Drill(*flat.drill),
             )
-            self._read[name] = paper, [Known(*each) for each in known]
+            self._read[name] = suite, [Known(*each) for each in known]
         return self._read[name]

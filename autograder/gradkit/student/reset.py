@@ -6,7 +6,7 @@ from gradkit.student.workspace import Workspace
 
 
 def reset(workspace: Workspace, name: str) -> int:
-    path = workspace.path(workspace.homes[name])
+    path = workspace.path(workspace.module_of[name])
     starter, text = workspace.manifest["stubs"][path.stem], read_module(path)
     stub = starter[definitions(starter, name)[-1].whole]
     places = definitions(text, name)

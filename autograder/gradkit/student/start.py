@@ -8,7 +8,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
-from gradkit.errors import UserError
+from gradkit.core.errors import UserError
 from gradkit.student import ROOT
 
 _OLDEST_NUMPY = (1, 22)
@@ -23,7 +23,7 @@ def run(command: str) -> int:
         sys.stdout.reconfigure(errors="replace", line_buffering=True)
     try:
         _require_numpy(find_spec("numpy") is not None, "is not installed")
-        from gradkit.worker.launcher import Launcher
+        from gradkit.execution.launcher import Launcher
 
         # The worker warms up while this process imports NumPy.
         with closing(Launcher("none")) as launcher:

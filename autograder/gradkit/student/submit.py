@@ -4,14 +4,13 @@ import argparse
 import io
 import zipfile
 
-from gradkit.checks.faults import RULES
-from gradkit.errors import UserError, suggestion
-from gradkit.intake.label import FILE, Label
-from gradkit.output import replace
-from gradkit.results.result import QuestionResult
-from gradkit.student import ROOT
+from gradkit.core.errors import UserError, suggestion
+from gradkit.core.files import replace
+from gradkit.core.label import FILE, Label
+from gradkit.core.result import QuestionResult
+from gradkit.grading.faults import RULES
+from gradkit.student import ROOT, terminal
 from gradkit.student.workspace import Workspace
-from gradkit.views import terminal
 
 
 def main(workspace: Workspace) -> int:
@@ -25,7 +24,7 @@ def main(workspace: Workspace) -> int:
 
     # The zip comes first, so that nothing in the checks can stand in its way.
     questions = list(workspace.assignments[name])
-    sources = workspace.sources(workspace.homes[question] for question in questions)
+    sources = workspace.sources(workspace.module_of[question] for question in questions)
     path = ROOT / f"{name}.zip"
     course, release = (
         workspace.manifest["course"],

@@ -13,8 +13,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from gradkit.errors import UserError
-from gradkit.output import replace, unused
+from gradkit.core.errors import UserError
+from gradkit.core.files import replace, unused
 from gradkit.student import ROOT
 
 RECORDED = ROOT / "gradkit" / "recorded"

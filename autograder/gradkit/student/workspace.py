@@ -6,20 +6,20 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from gradkit.checks.explain import paragraphs, printout
-from gradkit.checks.faults import top_level_notes
-from gradkit.checks.feedback import assess
-from gradkit.checks.marker import Marker
-from gradkit.checks.proctor import Given, scoring_tools
-from gradkit.errors import UserError, suggestion
-from gradkit.intake.imports import with_imports
-from gradkit.intake.limits import MODULE_KB
-from gradkit.results.result import QuestionResult, Result, graded
+from gradkit.core.errors import UserError, suggestion
+from gradkit.core.imports import with_imports
+from gradkit.core.limits import MODULE_KB
+from gradkit.core.result import QuestionResult, Result, graded
+from gradkit.execution.launcher import Launcher
+from gradkit.execution.submission import CompiledSubmission
+from gradkit.grading.explain import paragraphs, printout
+from gradkit.grading.faults import top_level_notes
+from gradkit.grading.feedback import assess
+from gradkit.grading.marker import Marker
+from gradkit.grading.proctor import Given, scoring_tools
 from gradkit.student import ROOT
 from gradkit.student.recording import Recording
 from gradkit.student.update import GIVEN, RECORDED, update
-from gradkit.worker.launcher import Launcher
-from gradkit.worker.program import Program
 
 _NOT_THEIRS = {"gradkit", "tests"}  # folders that the grader does not look into
 
@@ -28,7 +28,7 @@ class Workspace:
     def __init__(self, launcher: Launcher) -> None:
         self.manifest, self.news = update()  # The news joins the notes of the next result.
         self.launcher, self.recording = launcher, Recording(RECORDED, self.manifest)
-        self.homes = self.recording.homes
+        self.module_of = self.recording.module_of
         self.assignments: dict[str, dict[str, float]] = {
             name: each["points"] for name, each in self.manifest["assignments"].items()
         }
@@ -42,8 +42,8 @@ class Workspace:
             return [name for name in self.points if self.owner(name) not in closed]
         wanted = Path(target).stem.removesuffix("()").lower()
         groups = {
-            module: [q for q in self.points if self.homes[q] == module]
-            for module in self.homes.values()
+            module: [q for q in self.points if self.module_of[q] == module]
+            for module in self.module_of.values()
         }
         groups |= {name: list(points) for name, points in self.assignments.items()}
         groups |= {question: [question] for question in self.points}
@@ -80,15 +80,19 @@ class Workspace:
         """The files on which a question's result depends."""
         drill = self.recording.public(question).drill
         names = [question, *(scoring_tools(drill.score) if drill else [])]
-        return self.sources(self.homes[name] for name in names)
+        return self.sources(self.module_of[name] for name in names)
 
     def marker(self, sources: dict[str, bytes]) -> Marker:
         kept = {module: source for module, source in sources.items() if not _too_long(source)}
-        program = Program(self.launcher, self.manifest["limits"], self.homes, kept, portable=True)
+        program = CompiledSubmission(
+            self.launcher, self.manifest["limits"], self.module_of, kept, portable=True
+        )
 
         @cache
-        def with_answers() -> Program:
-            return Program(self.launcher, self.manifest["limits"], self.homes, self.completed(kept))
+        def with_answers() -> CompiledSubmission:
+            return CompiledSubmission(
+                self.launcher, self.manifest["limits"], self.module_of, self.completed(kept)
+            )
 
         given = Given(frozenset(self.manifest["given"]), with_answers)
         return Marker(program, self.recording, given=given)
@@ -129,7 +133,7 @@ class Workspace:
         )
 
     def place(self, question: str) -> str:
-        module = self.homes[question]
+        module = self.module_of[question]
         lines = self.sources([module]).get(module, b"").splitlines()
         start = re.compile(rf"def\s+{question}\b".encode())
         numbers = [number for number, line in enumerate(lines, 1) if start.match(line)]

@@ -1,0 +1,1 @@
+"""Values, suites and results: plain data that every layer shares. It imports no other layer."""

@@ -1,0 +1,225 @@
+"""Import a student's modules fairly: a statement that fails spoils nothing but itself."""
+
+import builtins
+import contextlib
+import functools
+import importlib
+import marshal
+import sys
+import traceback
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from importlib.machinery import ModuleSpec
+from pathlib import Path
+from types import FrameType, ModuleType, SimpleNamespace
+from typing import Any, NoReturn
+
+from gradkit.core.source import is_allowed
+from gradkit.execution.worker import portability
+from gradkit.execution.worker.compiler import Statement
+from gradkit.execution.worker.rules import RefusedError
+
+Function = Callable[..., Any]
+Frame = tuple[str, int, str]  # module, line, function
+
+# check.py's compiler calls the first. Only `site`, which workers skip, would add the others.
+_EXTRAS = {**portability.BUILTINS, "exit": sys.exit, "quit": sys.exit}
+
+
+class UnusableError(Exception):
+    """A function cannot be run. The arguments are a fault's kind, message and frames."""
+
+
+class Forbidden:
+    """Stands in for a package outside the rules: free to import, an error to use."""
+
+    __all__ = ()
+
+    def __init__(self, package: str) -> None:
+        self._package = package
+
+    def __getattr__(self, name: str) -> "Forbidden":
+        if name.startswith("__") and name != "__version__":
+            raise AttributeError(name)
+        return self
+
+    def _use(self, *args: Any, **kwargs: Any) -> NoReturn:
+        raise UnusableError("package", self._package, [])
+
+    def __or__(self, other: Any) -> "Forbidden":  # as in a type annotation
+        return self
+
+    __ror__ = __or__
+    __call__ = __getitem__ = __setitem__ = __float__ = __array__ = __mro_entries__ = _use
+    __add__ = __sub__ = __mul__ = __truediv__ = __pow__ = __radd__ = __rmul__ = _use
+
+
+@dataclass
+class Loader:
+    """An import hook that serves the submission, and watches the course's functions in it."""
+
+    compiled: dict[str, bytes]  # by path without ".py", such as "losses" or "utils/__init__"
+    module_of: dict[str, str]  # each course function's module
+    tell: Callable[..., None]  # sends a message to the trusted side
+    stand_ins: dict[str, Callable[[Function], Function]] = field(default_factory=dict)
+    skip: Callable[[str, int], bool] = lambda module, line: False
+    check_memory: Callable[[], None] = lambda: None
+    used: set[str] = field(default_factory=set)
+    folder: Path = field(default_factory=Path.cwd)  # where the modules seem to lie
+    _tried: set[tuple[str, int]] = field(default_factory=set)
+
+    def function(self, name: str) -> Function:
+        function: Function = getattr(importlib.import_module(self.module_of[name]), name)
+        return function
+
+    def forget(self) -> None:
+        """Have the next import run the modules again."""
+        for name in self._paths:
+            sys.modules.pop(name, None)
+
+    @functools.cached_property
+    def _paths(self) -> dict[str, str]:
+        """The path of each module that can be imported. A package needs no __init__.py."""
+        paths: dict[str, str] = {}
+        for path in self.compiled:
+            *folders, _ = path.split("/")
+            for length in range(1, len(folders) + 1):
+                package = folders[:length]
+                paths.setdefault(".".join(package), "/".join([*package, "__init__"]))
+        for path in sorted(self.compiled):  # A package comes after a module of its name, and wins.
+            paths[path.removesuffix("/__init__").replace("/", ".")] = path
+        return paths | {name: name for name in self.module_of.values()}
+
+    def frames(self, stack: Iterable[tuple[FrameType, int]]) -> list[Frame]:
+        """The part of a stack that is in the student's own files."""
+        return [
+            (self._path_of(frame), line, frame.f_code.co_name)
+            for frame, line in stack
+            if frame.f_globals.get("__loader__") is self
+        ]
+
+    def describe(self, error: BaseException) -> tuple[str, str, list[Frame]]:
+        """An exception as a fault: its kind, its message, and where it happened."""
+        frames = self.frames(traceback.walk_tb(error.__traceback__))[-6:]
+        if isinstance(error, UnusableError):
+            kind, message, place = error.args
+            return kind, message, frames + place
+        if isinstance(error, RefusedError):
+            return "refused", str(error)[:400], frames
+        if isinstance(error, portability.LackingError):
+            return "lacking", str(error), frames
+        if isinstance(error, SystemExit):
+            return "exit", "", frames
+        if isinstance(error, MemoryError):
+            return "memory", "", frames
+        return type(error).__name__, str(error)[:400], frames
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        if name not in self._paths:
+            return None
+        is_package = self._paths[name].endswith("/__init__")
+        return ModuleSpec(name, self, is_package=is_package)  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        name, scope = self._paths[module.__name__], vars(module)
+        file = self.folder / f"{name}.py"
+        if "/" in name:  # so that a package can save files beside itself
+            with contextlib.suppress(OSError):
+                file.parent.mkdir(parents=True, exist_ok=True)
+        scope["__file__"] = str(file)
+        scope["__builtins__"] = {**vars(builtins), **_EXTRAS, "__import__": self._import}
+        current = {f: self._missing(f, scope) for f, home in self.module_of.items() if home == name}
+        current = {f: self._watch(f, placeholder) for f, placeholder in current.items()}
+        scope.update(current)
+        for fields in marshal.loads(self.compiled[name]) if name in self.compiled else []:
+            statement = Statement(*fields)
+            self._execute(name, statement, scope)
+            for function, before in current.items():
+                if (after := scope.get(function)) is before:
+                    continue
+                if callable(after):
+                    current[function] = self._watch(function, after)
+                else:  # such as `accuracy = accuracy(...)` in a leftover experiment
+                    self.tell("note", "overwrite", function, [(name, statement.line, "")])
+                scope[function] = current[function]
+
+    def _execute(self, module: str, statement: Statement, scope: dict[str, Any]) -> None:
+        if statement.risky:
+            if self.skip(module, statement.line):
+                return
+            self.tell("begin", module, statement.line)
+        self._tried.update((module, line) for line in statement.tried)
+        try:
+            if statement.code is None:
+                place = (module, statement.line, statement.defines)
+                raise UnusableError("syntax", statement.error, [place])
+            exec(statement.code, scope)
+            self.check_memory()
+        except BaseException as error:
+            fault = self.describe(error)
+            if statement.defines:  # Whoever calls the function gets the reason.
+                scope[statement.defines] = _raiser(*fault)
+            if self.module_of.get(statement.defines) != module:
+                self.tell("note", *fault)
+        if statement.risky:
+            self.tell("end")
+
+    def _missing(self, name: str, scope: dict[str, Any]) -> Function:
+        """What a name means before it is defined. Modules that import each other may hold it."""
+        module, calling = self.module_of[name], False
+
+        def placeholder(*args: Any, **kwargs: Any) -> Any:
+            nonlocal calling
+            if calling:
+                lack = f"{module}.py defines no function called {name}"
+                absent = f"{module}.py was not handed in"
+                raise UnusableError("missing", lack if module in self.compiled else absent, [])
+            calling = True
+            try:
+                return scope[name](*args, **kwargs)
+            finally:
+                calling = False
+
+        return placeholder
+
+    def _watch(self, name: str, function: Function) -> Function:
+        target = self.stand_ins[name](function) if name in self.stand_ins else function
+
+        def watched(*args: Any, **kwargs: Any) -> Any:
+            if name not in self.used:
+                self.used.add(name)
+                self.tell("used", name)
+            return target(*args, **kwargs)
+
+        return functools.update_wrapper(watched, function)
+
+    def _path_of(self, frame: FrameType) -> str:
+        name = str(frame.f_globals.get("__name__"))
+        return self._paths.get(name, name)
+
+    def _import(
+        self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+    ) -> Any:
+        caller = sys._getframe(1)
+        if level:  # The submission's own folder counts as a package too.
+            folders = self._path_of(caller).split("/")[:-level]
+            name = ".".join(filter(None, [*folders, name]))
+            if not name:
+                own = [member for member in fromlist if member in self._paths]
+                return SimpleNamespace(**{member: __import__(member) for member in own})
+        package = name.partition(".")[0]
+        if is_allowed(package) or package in self._paths:
+            return builtins.__import__(name, globals, locals, fromlist, 0)
+        if (self._path_of(caller), caller.f_lineno) in self._tried:
+            raise ModuleNotFoundError(f"No module named {package!r}", name=package)
+        return Forbidden(package)
+
+
+def _raiser(*fault: Any) -> Function:
+    def unusable(*args: Any, **kwargs: Any) -> NoReturn:
+        raise UnusableError(*fault)
+
+    return unusable

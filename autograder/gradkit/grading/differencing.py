@@ -1,0 +1,48 @@
+"""Tell a gradient found by finite differences from one found by a formula.
+
+The function gets one input twice, and then copies that differ in their last binary digits. A
+formula's result moves as little as its input, even with an epsilon in it or in float32. Finite
+differences divide the rounding errors of the loss by a tiny step, so their result jumps about.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from gradkit.core.suite import Array
+
+CALLS = 6  # for each input: itself, itself again, and the copies
+SYMPTOM = "finite-differences"
+HINT = (
+    "Your result jumps when the input changes only in its last digit. Finite differences do this, "
+    "because they divide rounding errors by a tiny step. They are a good way to test a gradient, "
+    "but too slow to train with. This question asks for a formula for the gradient, so they earn "
+    "at most a third of the points."
+)
+
+
+def jumps_about(results: list[Any], expected: Array, limit: float) -> bool:
+    """Whether one input's results are about right, but differ by over `limit` again and again."""
+    first, repeat, *others = map(flatten, results)
+    if any(each.shape != expected.shape for each in [first, repeat, *others]):
+        return False
+    if not np.allclose(first, expected, rtol=0, atol=0.01 * abs(expected).max()):
+        return False  # A wrong formula may well be sensitive to rounding.
+    if not np.array_equal(first, repeat):  # State or chance is at work, which is another mistake.
+        return False
+    # Rounding to float32 can flip once, which gives two results. Noise gives many.
+    distinct = [first]
+    with np.errstate(all="ignore"):
+        for result in others:
+            if all(np.sum(abs(result - seen) > limit) >= 2 for seen in distinct):
+                distinct.append(result)
+    return len(distinct) >= 3
+
+
+def flatten(value: Any) -> Array:
+    """All the numbers in a value, as one vector."""
+    if isinstance(value, list):
+        return np.concatenate([np.empty(0), *map(flatten, value)])
+    if isinstance(value, np.ndarray | float | int):
+        return np.ravel(value).astype(float)
+    return np.empty(0)

@@ -1,0 +1,93 @@
+"""Put a fault into words: what happened, in which file and on which line."""
+
+import re
+from collections.abc import Container
+
+from gradkit.core.reply import Fault, Frame, printable
+from gradkit.execution.scratch import MAX_FILES
+from gradkit.execution.submission import CompiledSubmission
+
+_WORDS = {
+    "timeout": "Your code used up its CPU time. Look for a loop that never ends.",
+    "killed": "Your code was stopped for using too much CPU time.",
+    "asleep": "Your code stood still, waiting for something, until its time ran out.",
+    "deadline": "The submission as a whole ran out of time before this could finish.",
+    "crash": "Your code crashed Python, or broke its link to the checker.",
+    "exit": "Your code ended the program. A function should return instead.",
+    "memory": "Your code asked for more than its {memory_mb:g} MB of memory.",
+    "files": "Your code wrote more than {files_mb:g} MB, or over {max_files} files and folders.",
+    "threads": "Your code ran more than {threads:g} threads.",
+    "returned": "Your code returned too much: the limit is {returned_mb:g} MB for a question.",
+    "package": "Your code uses {message}. This course allows NumPy and the standard library only.",
+    "refused": "Your code tried to {message}. The grader does not allow that.",
+    "lacking": "The grader may run {message}. Write this in another way.",
+    "overwrite": "This line replaces the function {message} with a value, so it was undone.",
+    "syntax": "{message}.",
+    "missing": "{message}.",
+}
+_IDS = {"syntax": "syntax-error", "package": "forbidden-package", "killed": "timeout"}
+# The ids of faults that come from the grader's rules, limits and versions.
+RULES = {"refused", "lacking", "no-such-file", "forbidden-package", "syntax-error"}
+RULES |= {"timeout", "asleep", "memory", "files", "threads", "returned"}
+_REMOVED = re.compile(r"was removed in the NumPy 2|`np\.\w+` was a deprecated alias")
+_ADVICE = {
+    "could not be broadcast": "Two arrays of different shapes were combined entry by entry.",
+    "mismatch in its core dimension": "The inner sizes of a matrix product differ.",
+    "not aligned": "The inner sizes of a matrix product differ.",
+    "truth value of an array": "`if`, `and`, `or` and `max` take one value, not a whole array.",
+    "arrays can be converted to Python scalars": "This needs one number, and was given an array.",
+    "positional argument": "A call's arguments do not match the function's signature.",
+    "'NoneType'": "A value here is None: it came from a call that returns nothing.",
+    "bitwise_xor": "In Python, a power is written with **, not ^.",
+    "'str' object is not callable": "A name in quotes is only text. Look up the function it names.",
+}
+
+
+def is_unfinished(fault: Fault | None) -> bool:
+    return bool(fault and fault.kind == "NotImplementedError")
+
+
+def describe(fault: Fault, limits: dict[str, float]) -> tuple[str, str]:
+    """The fault's short id, and a sentence or two."""
+    if fault.kind in _WORDS:
+        return _IDS.get(fault.kind, fault.kind), _WORDS[fault.kind].format(
+            message=fault.message, max_files=MAX_FILES, **limits
+        )
+    error = f"{fault.kind}: {fault.message.strip()}".rstrip(":. ") + "."
+    if _REMOVED.search(fault.message):
+        return "removed-from-numpy", f"Your code uses a name that NumPy has removed. {error}"
+    if fault.kind == "ModuleNotFoundError":
+        return "forbidden-package", f"{error} This course allows NumPy and the standard library."
+    if fault.kind == "FileNotFoundError":
+        rule = "Only .py files are handed in, and your code starts in an empty scratch folder."
+        return "no-such-file", f"Your code raised {error} {rule}"
+    advice = next((text for sign, text in _ADVICE.items() if sign in fault.message), "")
+    return "exception", f"Your code raised {error} {advice}".strip()
+
+
+def trace(frames: tuple[Frame, ...], program: CompiledSubmission) -> list[str]:
+    """A traceback cut to the student's own files."""
+    lines = []
+    for frame in {frame[:2]: frame for frame in frames}.values():
+        if frame.module in program.sources:
+            lines += [place(frame), f"    {printable(program.line(frame)[:200])}"]
+    return lines
+
+
+def place(frame: Frame) -> str:
+    return f"{frame.module}.py, line {frame.line}"
+
+
+def top_level_notes(
+    program: CompiledSubmission, modules: Container[str], with_prints: bool = False
+) -> list[str]:
+    """What went wrong outside the functions, in `modules`."""
+    notes = []
+    for fault in program.notes:
+        if fault.kind == "printed":
+            notes += [f"On import, your files print: {fault.message}"] * with_prints
+        # A leftover experiment that calls a stub says nothing new.
+        elif fault.frames and fault.frames[0].module in modules and not is_unfinished(fault):
+            words = describe(fault, program.limits)[1]
+            notes.append(f"{place(fault.frames[0])} was skipped. {words}")
+    return notes

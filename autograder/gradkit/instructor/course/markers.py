@@ -1,0 +1,183 @@
+"""Solution markers: parse them strictly, and cut a reference module down to what students get."""
+
+import ast
+import io
+import re
+import tokenize
+from collections.abc import Container
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from gradkit.core.errors import UserError
+
+BEGIN, END, GIVEN = "# BEGIN SOLUTION", "# END SOLUTION", "# GIVEN"
+_NEAR_MISS = re.compile(r"(?i:(begin|end|start)[\W_]*sol|^#\W*solution\W*$)|SOLUTION")
+
+
+@dataclass(frozen=True)
+class Block:
+    lines: range  # from one marker to the other, both included
+    names: frozenset[str]  # the function that it is in, or the helpers that it defines
+    in_function: bool
+
+
+class Solution:
+    """One reference module."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self.text = path, path.read_text("utf-8-sig")
+        self._lines = self.text.split("\n")
+
+    def stub(self, given: Container[str] = ()) -> str:
+        """The module with every solution removed, other than those of the `given` names."""
+        lines = dict(enumerate(self._lines, 1))
+        for block in self.blocks:
+            first, last = block.lines[0], block.lines[-1]
+            indent, has_todo = (
+                lines[first].partition("#")[0],
+                "# TODO" in self._comment_above(first),
+            )
+            if any(name in given for name in block.names):
+                del lines[last]
+                lines[first] = f"{indent}# Already written."
+                for number in range(first - self._comment_above(first).count("\n"), first):
+                    del lines[number]
+                continue
+            for number in block.lines:
+                del lines[number]
+            if block.in_function:
+                todo = "" if has_todo else f"{indent}# TODO: write what the docstring describes.\n"
+                lines[first] = f"{todo}{indent}raise NotImplementedError"
+        text = "\n".join(line for _, line in sorted(lines.items()))
+        return re.sub(r"\n{4,}", "\n\n\n", re.sub(rf" +{GIVEN}$", "", text, flags=re.MULTILINE))
+
+    def names(self) -> set[str]:
+        return {name for node in self.tree.body for name in defined(node)}
+
+    def require_own_blocks(self, given: set[str]) -> None:
+        """What is given must not share its markers with what is not."""
+        for block in self.blocks:
+            if block.names & given and (secret := sorted(block.names - given)):
+                raise self._error(
+                    block.lines[0],
+                    f"These markers hold {min(block.names & given)}, which is given, and "
+                    f"{secret[0]}, which is not. Put each between markers of its own.",
+                )
+
+    def secrets(self, given: Container[str] = ()) -> dict[str, int]:
+        """The pieces of solution that are worth searching other files for, with their lines."""
+        hidden = [b.lines for b in self.blocks if not any(name in given for name in b.names)]
+        pieces = {}
+        for node in ast.walk(self.tree):
+            if not isinstance(node, ast.Return | ast.Assign | ast.AugAssign) or not node.value:
+                continue
+            computes = any(isinstance(n, ast.BinOp | ast.Call) for n in ast.walk(node.value))
+            if computes and any(node.lineno in lines for lines in hidden):
+                for part, least in ((node, 12), (node.value, 20)):
+                    piece = squeeze(ast.get_source_segment(self.text, part) or "")
+                    if len(piece) >= least and (part is node or isinstance(node, ast.Return)):
+                        pieces[piece] = node.lineno
+        return pieces
+
+    @cached_property
+    def tree(self) -> ast.Module:
+        return ast.parse(self.text, str(self.path))
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        spans, blocks = self._spans(), []
+        for span in spans:
+            touched = [node for node in self.tree.body if set(_span(node)) & set(span)]
+            whole = all(set(_span(node)) <= set(span) for node in touched)
+            names = frozenset(name for node in touched for name in defined(node))
+            blocks.append(Block(span, names, in_function=not whole))
+        self._forbid_leaks(self.tree.body, {number for span in spans for number in span}, top=True)
+        return blocks
+
+    def _spans(self) -> list[range]:
+        spans, start = [], 0
+        tokens = tokenize.generate_tokens(io.StringIO(self.text).readline)
+        for token in tokens:
+            if token.type != tokenize.COMMENT or not _NEAR_MISS.search(token.string):
+                continue
+            number, marker = token.start[0], token.line.strip()
+            if marker not in (BEGIN, END):
+                raise self._error(number, f"Write `{BEGIN}` or `{END}`, alone on its line.")
+            if marker != (END if start else BEGIN):
+                raise self._error(number, f"Expected `{END if start else BEGIN}` before this.")
+            spans += [range(start, number + 1)] if start else []
+            start = 0 if start else number
+        if start:
+            raise self._error(start, f"This has no `{END}`.")
+        for span in spans:
+            if not any(number in span for number in self._statement_starts):
+                raise self._error(span[0], "There is no statement between these markers.")
+        return spans
+
+    @cached_property
+    def _statement_starts(self) -> set[int]:
+        return {node.lineno for node in ast.walk(self.tree) if isinstance(node, ast.stmt)}
+
+    def _forbid_leaks(self, body: list[ast.stmt], hidden: set[int], top: bool) -> None:
+        for position, node in enumerate(body):
+            is_docstring = position == 0 and isinstance(getattr(node, "value", 0), ast.Constant)
+            is_docstring = is_docstring and isinstance(node, ast.Expr)
+            lines = set(_span(node))
+            if lines <= hidden:
+                continue
+            is_given = self._lines[node.lineno - 1].endswith(GIVEN)
+            is_stub = top and isinstance(node, ast.FunctionDef) and node.lineno not in hidden
+            if is_given or is_stub:  # Its first line may be seen. What it holds is judged anew.
+                inner = [
+                    child for child in ast.iter_child_nodes(node) if isinstance(child, ast.stmt)
+                ]
+                self._forbid_leaks(inner, hidden, top=False)
+            elif lines & hidden or not (
+                is_docstring or isinstance(node, ast.Import | ast.ImportFrom)
+            ):
+                raise self._error(
+                    min(lines - hidden),
+                    f"This line would reach students. Put it between `{BEGIN}` and `{END}`, "
+                    f"or end it with `{GIVEN}`.",
+                )
+
+    def _comment_above(self, number: int) -> str:
+        comment = ""
+        while (number := number - 1) and (line := self._lines[number - 1].strip()).startswith("#"):
+            if line == END:
+                break
+            comment = f"{line}\n{comment}"
+        return comment
+
+    def _error(self, number: int, message: str) -> UserError:
+        return UserError(
+            f"{self.path}, line {number}: {message}\n    {self._lines[number - 1].strip()}"
+        )
+
+
+def squeeze(text: str) -> str:
+    return "".join(text.split())
+
+
+def mentions(node: ast.AST) -> set[str]:
+    """The names that `node` reads from outside itself."""
+    inner = list(ast.walk(node))
+    names = [each for each in inner if isinstance(each, ast.Name)]
+    local = {each.id for each in names if isinstance(each.ctx, ast.Store)}
+    local |= {each.arg for each in inner if isinstance(each, ast.arg)}
+    attributes = {each.attr for each in inner if isinstance(each, ast.Attribute)}
+    return ({each.id for each in names} - local) | attributes
+
+
+def defined(node: ast.stmt) -> list[str]:
+    """The names that a top-level statement binds, imports aside."""
+    if isinstance(node, ast.FunctionDef | ast.ClassDef):
+        return [node.name]
+    names = [each for each in ast.walk(node) if isinstance(each, ast.Name)]
+    return [each.id for each in names if isinstance(each.ctx, ast.Store)]
+
+
+def _span(node: ast.stmt) -> range:
+    first = min(each.lineno for each in [node, *getattr(node, "decorator_list", [])])
+    return range(first, (node.end_lineno or first) + 1)

@@ -1,0 +1,300 @@
+"""Turn one handout into a notebook and a self-contained web page.
+
+A handout is Markdown with $...$ and $$...$$ maths, and three additions:
+
+- A python fence becomes a code cell.
+- An image straight after such a fence shows what the cell draws. Only the page has it, as the
+  notebook draws its own.
+- The line `::: question NAME` becomes that function's step: what to write, and how to check it.
+"""
+
+import base64
+import difflib
+import html
+import mimetypes
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+from xml.etree.ElementTree import Element, tostring
+
+import jinja2
+from latex2mathml.converter import convert_to_element
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from nbformat import v4
+
+from gradkit.core.errors import UserError
+
+
+@dataclass(frozen=True)
+class Task:
+    """One function of an assignment, as its handout presents it."""
+
+    name: str
+    module: str
+    signature: str  # "f(a, b)"
+    summary: str
+    points: float | None  # None when not graded
+    bar: str = ""  # for accuracy checks, a sentence stating the bars
+
+
+@dataclass(frozen=True)
+class _Prose:
+    text: str
+    line: int = 1  # where it starts in the handout
+    page_only: bool = False
+
+
+@dataclass(frozen=True)
+class _Cell:
+    code: str
+
+
+_Block = _Prose | _Cell | Task
+
+_DIRECTIVE = re.compile(r"::: question (\S+)\s*")
+_NEAR_DIRECTIVE = re.compile(r"[\s>*+-]*(::|:\s*question\b)", re.IGNORECASE)
+_LONE_IMAGE = re.compile(r"!\[[^\]]*\]\([^)]*\)\s*")
+_FUNCTION_NAME = re.compile(r"[A-Za-z]{2,}")
+_PUNCTUATED_MATHS = re.compile(r"<math (?:(?!</math>).)*</math>[.,:;?)]+")
+_UNSPACED = ("∂", "∇", "∞", "‖", "|", "/", "…")
+
+
+class _Markdown(MarkdownIt):
+    """Markdown with tables and maths. Addresses stay as written, since handouts are trusted."""
+
+    def __init__(self) -> None:
+        super().__init__("commonmark", {"typographer": True})
+        self.enable(["table", "smartquotes"])
+        self.use(dollarmath_plugin, allow_digits=False, double_inline=True)
+
+    def normalizeLink(self, url: str) -> str:
+        return url
+
+    def validateLink(self, url: str) -> bool:
+        return True
+
+
+_MARKDOWN = _Markdown()
+
+
+def render(handout: Path, assignment: str, title: str, tasks: list[Task]) -> dict[str, bytes]:
+    """Give the notebook and the page by file name. A missing handout gives just the steps."""
+    blocks = list(_read(handout, {task.name: task for task in tasks}))
+    if missing := [task for task in tasks if task.points is not None and task not in blocks]:
+        blocks += [_Prose("## More to write" if blocks else "## Functions to write"), *missing]
+    blocks.append(
+        _Prose(
+            "## Hand in\n\n"
+            f"See where you stand with `python check.py {assignment}`. Then run\n\n"
+            f"```\npython submit.py {assignment}\n```\n\n"
+            f"and hand in the file that it writes, `{assignment}.zip`. "
+            "It need not be finished: the questions that you have done still count."
+        )
+    )
+    heading = f"{assignment}: {title}"
+    return {
+        f"{assignment}.ipynb": _notebook(blocks, assignment, heading).encode(),
+        f"{assignment}.html": _page(blocks, handout, heading).encode(),
+    }
+
+
+def _read(handout: Path, tasks: dict[str, Task]) -> Iterator[_Block]:
+    """Cut a handout at its code cells and directives."""
+    try:
+        source = handout.read_text(encoding="utf-8-sig") if handout.exists() else ""
+    except UnicodeDecodeError:
+        raise UserError(f"{handout}: save this file as UTF-8.") from None
+    lines = source.split("\n")
+    cuts: list[tuple[int, int, _Block]] = []
+    in_code: set[int] = set()
+    for token in _MARKDOWN.parse(source):
+        if token.type in ("fence", "code_block") and token.map:
+            in_code.update(range(*token.map))
+            if token.info.strip() == "python" and token.level == 0:
+                cuts.append((token.map[0], token.map[1], _Cell(token.content.rstrip())))
+    for index, line in enumerate(lines):
+        if index not in in_code and _NEAR_DIRECTIVE.match(line):
+            task = _directive(line, tasks, f"{handout}:{index + 1}")
+            if any(task == block for *_, block in cuts):
+                raise UserError(f"{handout}:{index + 1}: {task.name} already has a step above.")
+            cuts.append((index, index + 1, task))
+
+    position, after_cell = 0, False
+    for start, end, block in [*sorted(cuts, key=lambda cut: cut[0]), (len(lines), 0, None)]:
+        for prose in _passages(lines[position:start], position + 1, after_cell):
+            yield _embed_images(prose, handout)
+        if block:
+            yield block
+        position, after_cell = end, isinstance(block, _Cell)
+
+
+def _directive(line: str, tasks: dict[str, Task], where: str) -> Task:
+    if not (match := _DIRECTIVE.fullmatch(line)):
+        raise UserError(f"{where}: write `::: question NAME`, alone and unindented on its line.")
+    if match[1] not in tasks:
+        nearest = difflib.get_close_matches(match[1], tasks, n=1)
+        advice = f" Did you mean {nearest[0]}?" if nearest else ""
+        raise UserError(f"{where}: this assignment has no function {match[1]}.{advice}")
+    return tasks[match[1]]
+
+
+def _passages(lines: list[str], first_line: int, after_cell: bool) -> Iterator[_Prose]:
+    """Cut prose before each heading, and after the picture of a cell."""
+    tokens = _MARKDOWN.parse("\n".join(lines))
+    spans = [(token.type, token.map) for token in tokens if token.level == 0 and token.map]
+    texts = ["\n".join(lines[start:end]) for _, (start, end) in spans]
+    preview = after_cell and bool(texts and _LONE_IMAGE.fullmatch(texts[0]))
+    starts = [
+        span[0]
+        for index, (kind, span) in enumerate(spans)
+        if index == 0 or kind == "heading_open" or (preview and index == 1)
+    ]
+    for start, end in zip(starts, [*starts[1:], len(lines)]):
+        text = "\n".join(lines[start:end]).rstrip()
+        yield _Prose(text, first_line + start, page_only=preview and start == starts[0])
+
+
+def _leaves(tokens: list[Token], first_line: int) -> Iterator[tuple[Token, int]]:
+    """Give every token, inline ones too, with its line in the handout."""
+    for token in tokens:
+        line = first_line + (token.map[0] if token.map else 0)
+        for leaf in token.children or [token]:
+            line += leaf.type in ("softbreak", "hardbreak")
+            yield leaf, line
+
+
+def _embed_images(prose: _Prose, handout: Path) -> _Prose:
+    """Use data URIs, which unlike notebook attachments also show on Colab."""
+    text = prose.text
+    for token, line in _leaves(_MARKDOWN.parse(text), prose.line):
+        if token.type == "image" and not (address := str(token.attrs["src"])).startswith("data:"):
+            file = handout.parent / address
+            if not file.is_file():
+                raise UserError(f"{handout}:{line}: no image file {address} beside the handout.")
+            data = base64.b64encode(file.read_bytes()).decode()
+            uri = f"data:{mimetypes.guess_type(file)[0]};base64,{data}"
+            text = re.sub(rf"(?<=\]\()<?{re.escape(address)}>?(?=[\s)])", uri, text)
+    return replace(prose, text=text)
+
+
+def _step(task: Task) -> str:
+    if task.points is None:
+        return f"`{task.signature}` in `{task.module}.py` is not graded."
+    points = f"{task.points:g}\N{NO-BREAK SPACE}point{'' if task.points == 1 else 's'}"
+    return (
+        f"**Write `{task.signature}`** in `{task.module}.py` ({points})\n\n"
+        f"{task.summary} {task.bar}".rstrip()
+        + f"\n\nCheck it: `python check.py {task.name}`"
+    )
+
+
+def _notebook(blocks: list[_Block], assignment: str, heading: str) -> str:
+    uses_plots = any(isinstance(b, _Cell) and re.search(r"\bplots\.", b.code) for b in blocks)
+    imports = "import otter\n\nimport plots" if uses_plots else "import otter"
+    sources = [
+        ("markdown", f"# {heading}\n\nRun the next cell first. It sets up the checks."),
+        ("code", f'{imports}\n\ngrader = otter.Notebook("{assignment}.ipynb")'),
+    ]
+    for block in blocks:
+        if isinstance(block, _Cell):
+            sources.append(("code", block.code))
+        elif isinstance(block, Task):
+            sources.append(("markdown", re.sub(r"(?m)^", "> ", _step(block))))
+            if block.points is not None:
+                sources.append(("code", f'grader.check("{block.name}")'))
+        elif not block.page_only:
+            sources.append(("markdown", block.text))
+
+    nb: Any = v4  # nbformat's functions are unannotated
+    new_cell = {"markdown": nb.new_markdown_cell, "code": nb.new_code_cell}
+    cells = [new_cell[kind](text, id=f"cell-{i}") for i, (kind, text) in enumerate(sources)]
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    metadata = {"kernelspec": kernel, "language_info": {"name": "python"}}
+    return f"{nb.writes(nb.new_notebook(cells=cells, metadata=metadata))}\n"
+
+
+def _page(blocks: list[_Block], handout: Path, heading: str) -> str:
+    parts: list[dict[str, str]] = []
+    contents: list[dict[str, Any]] = []
+    for block in blocks:
+        if isinstance(block, _Cell):
+            parts.append({"kind": "cell", "code": block.code})
+        elif isinstance(block, Task):
+            kind = "ungraded" if block.points is None else "step"
+            parts.append({"kind": kind, "id": block.name, "html": _MARKDOWN.render(_step(block))})
+            if contents and block.points is not None:
+                contents[-1]["questions"].append(block.name)
+        else:
+            tokens = _typeset(block, handout)
+            part = {"kind": "preview" if block.page_only else "prose", "html": _html(tokens)}
+            if tokens and tokens[0].tag == "h2":
+                part["id"] = f"part-{len(contents) + 1}"
+                contents.append({"id": part["id"], "html": _html(tokens[1:2]), "questions": []})
+            parts.append(part)
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("gradkit.instructor.release"),
+        autoescape=True,
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    )
+    page = templates.get_template("handout.html.j2")
+    return page.render(heading=heading, contents=contents, parts=parts)
+
+
+def _html(tokens: list[Token]) -> str:
+    markup = _MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {})
+    return _PUNCTUATED_MATHS.sub(r'<span class="unbroken">\g<0></span>', markup)
+
+
+def _typeset(prose: _Prose, handout: Path) -> list[Token]:
+    """Parse prose, with its formulas as MathML."""
+    tokens = _MARKDOWN.parse(prose.text)
+    for token, line in _leaves(tokens, prose.line):
+        if token.type.startswith("math_"):
+            try:
+                token.content = _mathml(token.content, inline=token.type == "math_inline")
+            except Exception as error:  # latex2mathml's errors share no base class
+                reason = str(error) or type(error).__name__
+                raise UserError(f"{handout}:{line}: cannot typeset this: {reason}") from error
+            token.type = "html_inline"
+    return tokens
+
+
+def _mathml(latex: str, inline: bool) -> str:
+    latex = latex.replace("{aligned}", "{align*}")  # the spelling that latex2mathml knows
+    math = convert_to_element(latex, display="inline" if inline else "block")
+    for element in math.iter():
+        element.text = html.unescape(element.text or "")
+        if len(element.text) > 1 and element.text.startswith("\\"):
+            raise ValueError(f"unknown command {element.text}")
+    for row in math.iter():
+        if row.tag in ("mrow", "mtd"):
+            _space_as_tex(list(row))
+    return tostring(math, encoding="unicode", method="html")
+
+
+def _space_as_tex(row: list[Element]) -> None:
+    """Mend the spacing where a browser's rules differ from TeX's."""
+    edge = Element("mo")
+    for before, element, after in zip([edge, *row], row, [*row[1:], edge]):
+        base = element[0] if element.tag in ("msub", "msup", "mover") else element
+        after_operator = before.tag == "mo" and before.text not in (")", "]", "|", "‖", "∞", "…")
+        if base.tag in ("mi", "mo") and _FUNCTION_NAME.fullmatch(base.text or ""):
+            base.tag = "mo"
+            base.set("lspace", "0" if after_operator else "0.17em")
+            closed_up = after is edge or after.text == "(" or "′" in element.itertext()
+            base.set("rspace", "0" if closed_up else "0.17em")
+        elif base.text in _UNSPACED or (base.text == "−" and after_operator):
+            base.attrib.update(lspace="0", rspace="0", stretchy="false")
+        if element.tag == "mover" and element[1].text == "^":
+            element[1].text = "ˆ"
+            element[1].set("stretchy", "false")
+        elif element.tag == "msup" and element[1].text == "′":
+            element.tag = "mrow"  # the glyph is raised already
+        elif element.tag in ("msub", "msup", "msubsup", "munder", "munderover"):
+            for operator in (mo for script in element[1:] for mo in script.iter("mo")):
+                operator.attrib.update(lspace="0", rspace="0")

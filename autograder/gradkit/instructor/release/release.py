@@ -1,0 +1,129 @@
+"""What one student.zip asks and what it gives away. No answer ships unless `given` names it."""
+
+import ast
+import re
+from collections.abc import Collection
+from functools import cached_property
+
+from gradkit.core.errors import UserError
+from gradkit.core.imports import with_imports
+from gradkit.grading.proctor import scoring_tools
+from gradkit.instructor.course.declare import Training
+from gradkit.instructor.course.dependencies import Dependencies, Symbol
+from gradkit.instructor.course.loader import SETTINGS, Assignment, Course
+from gradkit.instructor.course.markers import defined
+
+
+class Release:
+    def __init__(self, course: Course) -> None:
+        self.course, self._dependencies = course, Dependencies(course.solutions)
+        named = course.settings.given
+        self.asked = [name for assignment in course.offered for name in assignment.points]
+        self.given = [
+            name for name, owner in course.assignment_of.items() if {name, owner} & set(named)
+        ]
+        self.questions = [name for name in course.questions if name in self.asked + self.given]
+        # These are no longer offered, but students can still check and pack their own work.
+        self.closed: list[Assignment] = [
+            course.assignment(name)
+            for name in course.settings.assignments
+            if name in named and name not in course.settings.offer
+        ]
+        self._require_all_that_is_needed()
+
+    @cached_property
+    def starters(self) -> dict[str, str]:
+        """The modules of a new workspace. What is given and not asked is filled in."""
+        filled = self._with_helpers([name for name in self.given if name not in self.asked])
+        texts = self._modules(filled, self.questions)
+        wanted = [self.course.module_of[name] for name in self.questions]
+        encoded = {module: text.encode() for module, text in texts.items()}
+        return {module: texts[module] for module in with_imports(wanted, encoded.get)}
+
+    @cached_property
+    def answers(self) -> dict[str, str]:
+        """The given functions, by module. check.py runs these after the student's own module."""
+        texts = self._modules(self.revealed, self.given)
+        return {module: texts[module] for module in sorted({s.module for s in self.revealed})}
+
+    @cached_property
+    def revealed(self) -> set[Symbol]:
+        return self._with_helpers(self.given)
+
+    def _symbols(self, questions: Collection[str]) -> set[Symbol]:
+        return {Symbol(self.course.module_of[name], name) for name in questions}
+
+    def _with_helpers(self, questions: Collection[str]) -> set[Symbol]:
+        """These questions, and what they use that is no question."""
+        own, every = self._symbols(questions), self._symbols(self.course.questions)
+        return self._dependencies.reached_from(own, stops=every) - (every - own)
+
+    def _require_all_that_is_needed(self) -> None:
+        course, missing = self.course, dict[str, str]()
+        every = self._symbols(course.questions)
+        for name in self.questions:
+            reached = self._dependencies.reached_from(self._symbols([name]), stops=every)
+            needed = {symbol.name for symbol in reached & every}
+            if isinstance(question := course.questions[name], Training):
+                needed |= set(scoring_tools(question.score))
+            missing |= dict.fromkeys(sorted(needed - set(self.questions) - set(missing)), name)
+        if not missing:
+            return
+        # A question that was dropped from an offered assignment is named on its own.
+        owners = {name: course.assignment_of[name] for name in missing}
+        names = {n if owner in course.settings.offer else owner for n, owner in owners.items()}
+        needs = [f"\n  {caller} needs {name} of {owners[name]}" for name, caller in missing.items()]
+        raise UserError(
+            f"{course.root / SETTINGS}: students would lack functions that they need."
+            f"{''.join(needs[:8])}{' ...' if needs[8:] else ''}\n"
+            f"Either offer {', '.join(sorted(names))}, so that students write these, or hand out "
+            f"the answers with: given = {sorted({*course.settings.given, *names})}".replace(
+                "'", '"'
+            )
+        )
+
+    def _modules(self, filled: set[Symbol], kept: Collection[str]) -> dict[str, str]:
+        """Every module's stub, with `filled` solved, and with no questions but those `kept`."""
+        texts = {}
+        for module, solution in self.course.solutions.items():
+            names = {symbol.name for symbol in filled if symbol.module == module}
+            solution.require_own_blocks(names)
+            left_out = {q for q, home in self.course.module_of.items() if home == module} - set(
+                kept
+            )
+            texts[module] = _without(solution.stub(names), left_out)
+        gone = {
+            module: _names(solution.text) - _names(texts[module]) - set(self.questions)
+            for module, solution in self.course.solutions.items()
+        }
+        return {module: _without_imports(text, gone) for module, text in texts.items()}
+
+
+def _names(text: str) -> set[str]:
+    return {name for node in ast.parse(text).body for name in defined(node)}
+
+
+def _without(text: str, functions: set[str]) -> str:
+    body = ast.parse(text).body
+    return _replaced(text, {node: "" for node in body if functions & set(defined(node))})
+
+
+def _without_imports(text: str, gone: dict[str, set[str]]) -> str:
+    changes: dict[ast.stmt, str] = {}
+    for node in ast.parse(text).body:
+        if isinstance(node, ast.ImportFrom) and node.module in gone:
+            kept = [alias for alias in node.names if alias.name not in gone[node.module]]
+            if kept != node.names:
+                changes[node] = ast.unparse(ast.ImportFrom(node.module, kept, 0)) if kept else ""
+    return _replaced(text, changes)
+
+
+def _replaced(text: str, changes: dict[ast.stmt, str]) -> str:
+    """`changes` are top-level statements, in order, each with its new text."""
+    if not changes:
+        return text
+    lines = text.split("\n")
+    for node, new in reversed(changes.items()):
+        first = min(each.lineno for each in [node, *getattr(node, "decorator_list", [])])
+        lines[first - 1 : node.end_lineno] = new.splitlines()
+    return re.sub(r"\n{4,}", "\n\n\n", "\n".join(lines)).rstrip("\n") + "\n"

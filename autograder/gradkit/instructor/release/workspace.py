@@ -1,0 +1,179 @@
+"""The files of student.zip."""
+
+import inspect
+import io
+import json
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from gradkit.core import wire
+from gradkit.core.errors import UserError
+from gradkit.instructor.course.declare import Training
+from gradkit.instructor.course.fingerprint import release_id
+from gradkit.instructor.course.loader import ENGINE, Assignment, Course, public_module, read_tree
+from gradkit.instructor.course.markers import squeeze
+from gradkit.instructor.grader import Grader
+from gradkit.instructor.release import handouts
+from gradkit.instructor.release.archive import zipped
+from gradkit.instructor.release.release import Release
+from gradkit.instructor.release.templating import fill
+from gradkit.student.recording import record
+from gradkit.student.update import GIVEN, INCOMING, MANIFEST, STARTER, digest
+
+# The layers that need NumPy alone, and hold no answer.
+_STUDENT_LAYERS = ("core/", "execution/", "kinds/", "grading/", "student/")
+_NOT_FOR_STUDENTS = ("execution/sandbox/",)
+# Students need these first. The template's other files reach them through check.py.
+_AT_THE_TOP = ("README.md", "check.py", "submit.py", "test_course.py")
+
+
+def workspace(grader: Grader) -> dict[str, bytes]:
+    """Files that students may edit travel under incoming/, so that unzipping overwrites none."""
+    course, release = grader.course, Release(grader.course)
+    authored = template(course) | generated(course)
+    public, answers = _public_code(release), _encoded(release.answers)
+    _forbid_solutions(release, authored | public)
+
+    pages = [f"{assignment.name}.html" for assignment in course.offered]
+    top = {name: authored.pop(name) for name in (*_AT_THE_TOP, *pages) if name in authored}
+    starters = {name: data for name, data in authored.items() if name[:-3] not in release.starters}
+    engine = {
+        f"gradkit/{path}": content
+        for path, content in read_tree(ENGINE, skip="builtin").items()
+        if path in ("__init__.py", "judging.py")
+        or (path.startswith(_STUDENT_LAYERS) and not path.startswith(_NOT_FOR_STUDENTS))
+    }
+    engine["gradkit/recorded/__init__.py"] = b""
+    checked = [name for each in (*course.offered, *release.closed) for name in each.points]
+    tests = {f"tests/{name}.py": fill("student_test.py.j2", name=name) for name in checked}
+    shipped = engine | tests | _data(course.folder("data")) | {page: top[page] for page in pages}
+
+    recorded = public | _recordings(grader, release)
+    recorded |= {f"{GIVEN}/{name}": content for name, content in answers.items()}
+    recorded |= {f"{STARTER}/{name}": content for name, content in starters.items()}
+    manifest = _manifest(release) | {
+        "starters": list(starters),
+        "shipped": {name: digest(name, content) for name, content in shipped.items()},
+        "recorded": {name: digest(name, content) for name, content in recorded.items()},
+    }
+    recorded[MANIFEST] = json.dumps(manifest, indent=1).encode()
+    # A folder of its own, so that it also arrives where unzip is told to overwrite nothing.
+    folder = f"gradkit/recorded/{INCOMING}/{digest(MANIFEST, recorded[MANIFEST])[:8]}"
+    return top | shipped | {f"{folder}/{name}": content for name, content in recorded.items()}
+
+
+def template(course: Course) -> dict[str, bytes]:
+    """The files of student_template/ that are not generated, and the tests for pytest."""
+    files = read_tree(course.root / "student_template")
+    files["test_course.py"] = fill("test_course.py.j2")
+    made = [f"{module}.py" for module in course.modules]
+    made += [f"{name}.ipynb" for name in course.settings.assignments]
+    return {path: content for path, content in files.items() if path not in made}
+
+
+def generated(course: Course) -> dict[str, bytes]:
+    """The stubs, and each handout as a notebook and a page."""
+    files = _encoded(Release(course).starters)
+    for assignment in course.offered:
+        handout = course.folder(assignment.name) / "handout.md"
+        files |= handouts.render(
+            handout, assignment.name, assignment.title, _tasks(course, assignment)
+        )
+    return files
+
+
+def _encoded(modules: dict[str, str]) -> dict[str, bytes]:
+    return {f"{module}.py": text.encode() for module, text in modules.items()}
+
+
+def _tasks(course: Course, assignment: Assignment) -> list[handouts.Task]:
+    tasks = []
+    for name, question in course.questions.items():
+        if course.assignment_of[name] == assignment.name:
+            bar = ""
+            if isinstance(question, Training):
+                lower, full = question.bars
+                bar = (
+                    f"{question.metric.replace('^2', '²')} must reach {full:.2f} for all the "
+                    f"points, or {lower:.2f} for half of them."
+                )
+            signature = f"{name}({', '.join(question.parameters)})"
+            summary = (inspect.getdoc(question.function) or "").partition("\n")[0]
+            points = assignment.points.get(name)
+            tasks.append(
+                handouts.Task(name, course.module_of[name], signature, summary, points, bar)
+            )
+    return tasks
+
+
+def _public_code(release: Release) -> dict[str, bytes]:
+    course = release.course
+    owners = dict.fromkeys(course.assignment_of[name] for name in release.questions)
+    files = {public_module(owner): course.folder(owner) / "public.py" for owner in owners}
+    return {f"{m.rpartition('.')[2]}.py": f.read_bytes() for m, f in files.items() if f.exists()}
+
+
+def _manifest(release: Release) -> dict[str, Any]:
+    course = release.course
+    assignments = [course.assignment(name) for name in course.settings.assignments]
+    return {
+        "course": {"id": course.id, "title": course.settings.title},
+        "limits": msgspec.structs.asdict(course.settings.limits),
+        "module_of": {name: course.module_of[name] for name in release.questions},
+        "public": {name: public_module(course.assignment_of[name]) for name in release.questions},
+        "given": release.given,
+        "stubs": release.starters,
+        "helpers": [path[:-3] for path in template(course) if path.endswith(".py")],
+        "assignments": {
+            each.name: {
+                "title": each.title,
+                "points": each.points,
+                "release": release_id(course, each),
+                "closed": each in release.closed,
+            }
+            for each in assignments
+            if each in course.offered or each in release.closed
+        },
+    }
+
+
+def _recordings(grader: Grader, release: Release) -> dict[str, bytes]:
+    files = {}
+    for name in release.questions:
+        files[f"{name}.bin"] = record(grader.public(name), grader.known(name))
+        if answers := grader.answers(name):
+            files[f"{name}.answers.bin"] = wire.encode(answers)
+    return files
+
+
+def _data(folder: Path) -> dict[str, bytes]:
+    """The training and validation rows, with their credits."""
+    files = {f"data/{path.name}": path.read_bytes() for path in folder.glob("README*")}
+    for path in folder.glob("*.npz"):
+        with np.load(path) as arrays:
+            shown = [name for name in arrays if name.endswith(("_train", "_validation"))]
+            files[f"data/{path.name}"] = zipped({f"{n}.npy": _saved(arrays[n]) for n in shown})
+    return files
+
+
+def _saved(array: np.typing.NDArray[np.generic]) -> bytes:
+    np.save(buffer := io.BytesIO(), array)
+    return buffer.getvalue()
+
+
+def _forbid_solutions(release: Release, files: dict[str, bytes]) -> None:
+    """Stop if a line of a solution has been copied into a comment, a handout or a helper."""
+    texts = {name: squeeze(content.decode(errors="replace")) for name, content in files.items()}
+    open_text = squeeze("".join(release.answers.values()))
+    for module, solution in release.course.solutions.items():
+        revealed = {symbol.name for symbol in release.revealed if symbol.module == module}
+        for piece, line in solution.secrets(revealed).items():
+            for name, text in texts.items():
+                if piece in text and piece not in open_text:
+                    raise UserError(
+                        f"{solution.path}, line {line}: This line of a solution would reach "
+                        f"students, as it also stands in their {name}."
+                    )

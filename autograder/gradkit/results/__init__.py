@@ -1,1 +1,0 @@
-"""Step 4: the outcome, as plain data."""

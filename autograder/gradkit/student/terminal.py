@@ -1,0 +1,85 @@
+"""Results as terminal text. Students have this too, so it is plain ASCII with optional colour."""
+
+import os
+import re
+import shutil
+import sys
+import textwrap
+from itertools import accumulate
+
+from gradkit.core.result import QuestionResult, Result, State
+
+MARKS: dict[State, str] = {"passed": "#", "wrong": "X", "waiting": "~", "not started": "."}
+_COLOURS = {"passed": "32", "wrong": "31", "waiting": "33", "not started": "2", "bold": "1"}
+
+
+def is_fancy() -> bool:
+    """Whether the terminal takes escape codes."""
+    old_console = os.name == "nt" and not {"WT_SESSION", "TERM_PROGRAM"} & os.environ.keys()
+    return sys.stdout.isatty() and os.environ.get("TERM") != "dumb" and not old_console
+
+
+def paint(text: str, style: str) -> str:
+    coloured = is_fancy() and not os.environ.get("NO_COLOR")
+    return f"\x1b[{_COLOURS[style]}m{text}\x1b[0m" if coloured else text
+
+
+def overflows(text: str) -> bool:
+    """Whether the top of `text` would scroll off the screen."""
+    return _fitting(text) < len(text.splitlines())
+
+
+def redraw(text: str, more: str) -> None:
+    """Show `text` on a clean screen, with `more` in place of what does not fit."""
+    lines = text.splitlines()[: _fitting(text)]
+    print("\x1b[2J\x1b[H" if is_fancy() else "-" * 78 + "\n", end="")
+    print(*lines, more if overflows(text) else "", sep="\n")
+
+
+def _fitting(text: str) -> int:
+    """How many lines fit on the screen, with three rows to spare."""
+    columns, rows = shutil.get_terminal_size()
+    lines = re.sub(r"\x1b\[\d+m", "", text).splitlines()
+    used = accumulate(max(len(line) - 1, 0) // columns + 1 for line in lines)
+    return sum(total <= rows - 3 or not sys.stdout.isatty() for total in used)
+
+
+def report(result: Result) -> str:
+    """Every question's score, and then all the feedback."""
+    title = f"{result['student']}, {result['assignment']}"
+    if result["status"] != "graded":
+        return fill(f"{title}: {result['status']}. {result['reason']}")
+    questions = result["questions"]
+    lines = [f"{line(q)}{q['score']:6g} / {q['max_score']:g}" for q in questions]
+    told = [q for q in questions if q["feedback"] and q["state"] != "not started"]
+    total = paint(f"{title}: {result['score']:g} / {result['max_score']:g}", "bold")
+    return "\n\n".join(["\n".join(lines), *map(detail, told), *notes(result), total])
+
+
+def line(question: QuestionResult) -> str:
+    state = question["state"]
+    return f"  {paint(MARKS[state], state)} {question['name']:30}{paint(f'{state:12}', state)}"
+
+
+def detail(question: QuestionResult, place: str = "") -> str:
+    heading = f"{paint(question['name'], 'bold')}: {paint(question['state'], question['state'])}"
+    body = textwrap.indent(question["feedback"], "  ")
+    return f"{heading}{place and f'  ({place})'}\n\n{body}".rstrip()
+
+
+def notes(result: Result) -> list[str]:
+    return [fill(f"Note: {note}") for note in result["notes"]]
+
+
+def progress(name: str, title: str, questions: list[QuestionResult]) -> str:
+    bar = "".join(paint(MARKS[question["state"]], question["state"]) for question in questions)
+    passed = sum(question["state"] == "passed" for question in questions)
+    return f"{name:4} [{bar}]{' ' * (16 - len(questions))} {passed:2}/{len(questions)}  {title}"
+
+
+def legend() -> str:
+    return "     " + "   ".join(f"{paint(mark, state)} {state}" for state, mark in MARKS.items())
+
+
+def fill(text: str) -> str:
+    return textwrap.fill("".join(c if c.isprintable() else " " for c in text), 78)
