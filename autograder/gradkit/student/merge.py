@@ -6,10 +6,16 @@ import textwrap
 from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 
-from gradkit.student.definitions import definitions, spliced
+from gradkit.student.definitions import (
+    Definition,
+    code_of,
+    definitions,
+    outline,
+    spliced,
+    with_added,
+)
 
 _IMPORT = re.compile(r"^(?:import|from)\s(?:[^\n(]*\([^)]*\)|.*(?:\\\n.*)*).*\n", re.MULTILINE)
-_FIRST_DEFINITION = re.compile(r"^(@|def\s|class\s)|\Z", re.MULTILINE)
 
 
 @dataclass
@@ -24,57 +30,84 @@ class Merge:
     changes: dict[str, list[str]] = field(default_factory=dict)  # what happened -> to what
 
     def run(self) -> None:
-        before, after = _functions(self.old), _functions(self.new)
+        before, after = _names(self.old), _names(self.new)
         self._update_module_docstring()
         self._update_top_level()
         for name in before:
             if name not in after:
-                self._drop(name, before[name])
-        for name, code in after.items():
+                self._drop(name)
+        for name in after:
             if name not in before:
-                self._add(name, code)
-            elif code != before[name]:
-                self._update(name, before[name], code)
+                self._add(name)
+            else:
+                self._update(name)
 
     def _note(self, change: str, name: str) -> None:
         self.changes.setdefault(change, []).append(name)
 
-    def _add(self, name: str, code: str) -> None:
-        bound = rf"^(def\s+|class\s+|from\s.*\bimport\b.*\b)?{name}\b"
-        if not re.search(bound, self.text, re.MULTILINE):
-            self.text = f"{self.text.rstrip()}\n\n\n{code}"
+    def _add(self, name: str) -> None:
+        if not self._has(name):
+            self.text = with_added(self.text, name, self.new)
             self._note("added", name)
 
-    def _drop(self, name: str, old: str) -> None:
+    def _has(self, name: str) -> bool:
+        owner = name.rpartition(".")[0]
+        if definitions(self.text, name):
+            return True
+        if definitions(self.text, owner):
+            return False
+        bound = rf"^(from\s.*\bimport\b.*\b)?{owner or name}\b"
+        return bool(re.search(bound, self.text, re.MULTILINE))
+
+    def _drop(self, name: str) -> None:
+        owner, _, last = name.rpartition(".")
+        if owner and not definitions(self.new, owner):  # It goes or stays with its class.
+            return
         for place in definitions(self.text, name)[-1:]:
-            rest = (
-                self.text[: place.whole.start].rstrip("\n") + "\n" + self.text[place.whole.stop :]
-            )
-            in_use = name in self.imported or re.search(rf"\b{name}\(", _without_docstrings(rest))
-            if _same(self.text[place.whole], old) and not in_use:
+            above = self.text[: place.whole.start].rstrip("\n")
+            rest = f"{above}\n{self.text[place.whole.stop :]}"
+            in_use = name in self.imported or re.search(rf"\b{last}\(", _without_docstrings(rest))
+            is_needed = in_use or (owner and above.endswith(":"))  # A class cannot be empty.
+            if _same(self.text[place.whole], code_of(self.old, name)) and not is_needed:
                 self.text = rest
                 self._note("removed, as no longer asked", name)
             else:
                 self._note("kept, but no longer asked", name)
 
-    def _update(self, name: str, old: str, new: str) -> None:
-        (was,), (now,) = definitions(old, name), definitions(new, name)
-        for place in definitions(self.text, name)[-1:]:
-            if _same(self.text[place.whole], old) and name not in self.given:
-                self.text = spliced(self.text, place.whole, new)
+    def _update(self, name: str) -> None:
+        """From the end, so that each change leaves the places above it as they are."""
+        versions = [reversed(definitions(text, name)) for text in (self.old, self.new, self.text)]
+        for was, now, place in zip(*versions):
+            old, new = self.old[was.whole], self.new[now.whole]
+            if old == new:
+                continue
+            if now.is_class:
+                self._note_attributes(name, old, new, self.text[place.whole])
+            elif _same(self.text[place.whole], old) and name not in self.given:
+                stub = textwrap.indent(textwrap.dedent(new), place.indent)
+                self.text = spliced(self.text, place.whole, stub)
                 self._note("new starter code", name)
                 continue
-            has_block = re.search(r":\s*(#.*)?\n\Z", self.text[place.header])
-            if old[was.docstring] != new[now.docstring] and has_block:
-                own, rest = self.text[place.docstring], self.text[place.docstring.stop :]
-                indent = re.search(r"^([ \t]+)[^\s#]", own + rest, re.MULTILINE)
-                fresh = _refreshed(own, old[was.docstring], new[now.docstring])
-                fresh = textwrap.indent(fresh, indent[1] if indent else "    ")
-                if not _same(fresh, own):
-                    self.text = spliced(self.text, place.docstring, fresh if own else fresh + "\n")
-                    self._note("new docstring", name)
-            if not _same(old[was.header], new[now.header]):
-                self._note("change the first line by hand to", " ".join(new[now.header].split()))
+            header = self.new[now.header]
+            is_outdated = not _same(self.text[place.header], header)
+            self._update_docstring(place, self.old[was.docstring], self.new[now.docstring])
+            if is_outdated and not _same(self.old[was.header], header):
+                self._note("change the first line by hand to", " ".join(header.split()))
+
+    def _update_docstring(self, place: Definition, old: str, new: str) -> None:
+        has_block = re.search(r":\s*(#.*)?\n\Z", self.text[place.header])
+        if old == new or not has_block:
+            return
+        own = self.text[place.docstring]
+        fresh = textwrap.indent(_refreshed(own, old, new), place.body_indent)
+        if not _same(fresh, own):
+            self.text = spliced(self.text, place.docstring, fresh if own else fresh + "\n")
+            self._note("new docstring", place.name)
+
+    def _note_attributes(self, name: str, old: str, new: str, own: str) -> None:
+        for code in _attributes(new):
+            if code not in _attributes(old) and code not in own:
+                self._note(f"put this in class {name} by hand", code.partition("\n")[0])
 
     def _update_module_docstring(self) -> None:
         old, new = (ast.get_docstring(ast.parse(text), False) for text in (self.old, self.new))
@@ -102,16 +135,21 @@ class Merge:
 
     def _insert(self, code: str) -> None:
         """Put a statement just above the first function."""
-        first = _FIRST_DEFINITION.search(self.text)
-        assert first
-        top, rest = self.text[: first.start()].rstrip("\n"), self.text[first.start() :]
+        first = min((each.whole.start for each in outline(self.text)), default=len(self.text))
+        top, rest = self.text[:first].rstrip("\n"), self.text[first:]
         self.text = f"{top}\n{code}\n\n\n{rest}"
 
 
-def _functions(starter: str) -> dict[str, str]:
-    body = ast.parse(starter).body
-    names = [node.name for node in body if isinstance(node, ast.FunctionDef | ast.ClassDef)]
-    return {name: starter[definitions(starter, name)[-1].whole] for name in names}
+def _names(starter: str) -> list[str]:
+    return list(dict.fromkeys(each.name for each in outline(starter)))
+
+
+def _attributes(code: str) -> list[str]:
+    """The assignments in the body of a starter's class."""
+    statements = ast.iter_child_nodes(ast.parse(textwrap.dedent(code)).body[0])
+    return [
+        ast.unparse(each) for each in statements if isinstance(each, ast.Assign | ast.AnnAssign)
+    ]
 
 
 def _statements(starter: str) -> dict[str, str]:

@@ -71,7 +71,7 @@ class Declared:
 
     @property
     def name(self) -> str:
-        return self.function.__name__
+        return self.function.__qualname__
 
     @cached_property
     def parameters(self) -> list[str]:

@@ -50,7 +50,8 @@ class Course:
                 self._read_checks(name)
         self.module_of = {name: each.function.__module__ for name, each in self.questions.items()}
         self.modules = list(dict.fromkeys([*self.module_of.values(), *files]))
-        known = [*self.settings.assignments, *self.questions]
+        classes = [name.partition(".")[0] for name in self.questions]
+        known = [*self.settings.assignments, *self.questions, *classes]
         for name in self.settings.given:
             if name not in known:
                 problem = f"`given` names {name}, which is no assignment or question."
@@ -130,6 +131,12 @@ class Course:
         for question in declared:
             if getattr(question.function, "__module__", "") not in self.reference:
                 raise UserError(f"{checks}: {question.function!r} is no function of solutions/.")
+            solution = self.solutions[question.function.__module__]
+            if "." in question.name and question.name not in solution.names():
+                raise UserError(
+                    f"{solution.path}: {question.name} is a question, so the first line of its "
+                    "class must be outside the markers. Put them around each method's body."
+                )
             if question.name in self.questions:
                 raise error_at(checks, question.name, f"{question.name} is a question already.")
             self.questions[question.name], self.assignment_of[question.name] = question, name

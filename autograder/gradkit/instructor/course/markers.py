@@ -12,13 +12,14 @@ from pathlib import Path
 from gradkit.core.errors import UserError
 
 BEGIN, END, GIVEN = "# BEGIN SOLUTION", "# END SOLUTION", "# GIVEN"
+_SPELLINGS = {BEGIN: BEGIN, END: END, f"##{BEGIN}": BEGIN, f"##{END}": END}  # Otter's, nbgrader's
 _NEAR_MISS = re.compile(r"(?i:(begin|end|start)[\W_]*sol|^#\W*solution\W*$)|SOLUTION")
 
 
 @dataclass(frozen=True)
 class Block:
     lines: range  # from one marker to the other, both included
-    names: frozenset[str]  # the function that it is in, or the helpers that it defines
+    names: frozenset[str]  # the function or method that it is in, or the helpers that it defines
     in_function: bool
 
 
@@ -49,11 +50,32 @@ class Solution:
             if block.in_function:
                 todo = "" if has_todo else f"{indent}# TODO: write what the docstring describes.\n"
                 lines[first] = f"{todo}{indent}raise NotImplementedError"
+        for node in self.tree.body:  # A class may have held nothing but helpers.
+            members = self._members(node)
+            if members and not any(n in lines for member in members for n in lines_of(member)):
+                lines[members[0].lineno] = " " * members[0].col_offset + "pass"
         text = "\n".join(line for _, line in sorted(lines.items()))
         return re.sub(r"\n{4,}", "\n\n\n", re.sub(rf" +{GIVEN}$", "", text, flags=re.MULTILINE))
 
     def names(self) -> set[str]:
-        return {name for node in self.tree.body for name in defined(node)}
+        return set(self.definitions)
+
+    @cached_property
+    def definitions(self) -> dict[str, list[ast.stmt]]:
+        """The statements that bind each top-level name, and each "Class.member"."""
+        found: dict[str, list[ast.stmt]] = {}
+        for node in self.tree.body:
+            for name in defined(node):
+                found.setdefault(name, []).append(node)
+            for member in self._members(node):
+                for name in defined(member):
+                    found.setdefault(f"{defined(node)[0]}.{name}", []).append(member)
+        return found
+
+    def _members(self, node: ast.stmt) -> list[ast.stmt]:
+        """A class that is all between markers is one helper, and has no parts."""
+        is_seen = not any(node.lineno in span for span in self._spans)
+        return node.body if isinstance(node, ast.ClassDef) and is_seen else []
 
     def require_own_blocks(self, given: set[str]) -> None:
         """What is given must not share its markers with what is not."""
@@ -86,27 +108,36 @@ class Solution:
 
     @cached_property
     def blocks(self) -> list[Block]:
-        spans, blocks = self._spans(), []
-        for span in spans:
-            touched = [node for node in self.tree.body if set(_span(node)) & set(span)]
-            whole = all(set(_span(node)) <= set(span) for node in touched)
-            names = frozenset(name for node in touched for name in defined(node))
-            blocks.append(Block(span, names, in_function=not whole))
-        self._forbid_leaks(self.tree.body, {number for span in spans for number in span}, top=True)
-        return blocks
+        hidden = {number for span in self._spans for number in span}
+        self._forbid_leaks(self.tree.body, hidden, top=True)
+        return [self._block(span) for span in self._spans]
 
+    def _block(self, span: range) -> Block:
+        names, in_function = set[str](), False
+        for node in self.tree.body:
+            members = self._members(node)
+            prefix = f"{defined(node)[0]}." if members else ""
+            for part in members or [node]:
+                lines = set(lines_of(part))
+                if lines & set(span):
+                    names |= {prefix + name for name in defined(part)}
+                    in_function = in_function or not lines <= set(span)
+        return Block(span, frozenset(names), in_function)
+
+    @cached_property
     def _spans(self) -> list[range]:
         spans, start = [], 0
         tokens = tokenize.generate_tokens(io.StringIO(self.text).readline)
         for token in tokens:
             if token.type != tokenize.COMMENT or not _NEAR_MISS.search(token.string):
                 continue
-            number, marker = token.start[0], token.line.strip()
-            if marker not in (BEGIN, END):
+            number, marker = token.start[0], _SPELLINGS.get(token.line.strip())
+            if marker is None:
                 raise self._error(number, f"Write `{BEGIN}` or `{END}`, alone on its line.")
             if marker != (END if start else BEGIN):
                 raise self._error(number, f"Expected `{END if start else BEGIN}` before this.")
-            spans += [range(start, number + 1)] if start else []
+            if start:
+                spans.append(range(start, number + 1))
             start = 0 if start else number
         if start:
             raise self._error(start, f"This has no `{END}`.")
@@ -123,16 +154,17 @@ class Solution:
         for position, node in enumerate(body):
             is_docstring = position == 0 and isinstance(getattr(node, "value", 0), ast.Constant)
             is_docstring = is_docstring and isinstance(node, ast.Expr)
-            lines = set(_span(node))
+            lines = set(lines_of(node))
             if lines <= hidden:
                 continue
             is_given = self._lines[node.lineno - 1].endswith(GIVEN)
-            is_stub = top and isinstance(node, ast.FunctionDef) and node.lineno not in hidden
+            is_definition = isinstance(node, ast.FunctionDef | ast.ClassDef)
+            is_stub = top and is_definition and node.lineno not in hidden
             if is_given or is_stub:  # Its first line may be seen. What it holds is judged anew.
                 inner = [
                     child for child in ast.iter_child_nodes(node) if isinstance(child, ast.stmt)
                 ]
-                self._forbid_leaks(inner, hidden, top=False)
+                self._forbid_leaks(inner, hidden, top=isinstance(node, ast.ClassDef))
             elif lines & hidden or not (
                 is_docstring or isinstance(node, ast.Import | ast.ImportFrom)
             ):
@@ -145,7 +177,7 @@ class Solution:
     def _comment_above(self, number: int) -> str:
         comment = ""
         while (number := number - 1) and (line := self._lines[number - 1].strip()).startswith("#"):
-            if line == END:
+            if _SPELLINGS.get(line) == END:
                 break
             comment = f"{line}\n{comment}"
         return comment
@@ -178,6 +210,6 @@ def defined(node: ast.stmt) -> list[str]:
     return [each.id for each in names if isinstance(each.ctx, ast.Store)]
 
 
-def _span(node: ast.stmt) -> range:
+def lines_of(node: ast.stmt) -> range:
     first = min(each.lineno for each in [node, *getattr(node, "decorator_list", [])])
     return range(first, (node.end_lineno or first) + 1)

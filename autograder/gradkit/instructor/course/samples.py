@@ -13,7 +13,8 @@ def submission(
 ) -> dict[str, bytes]:
     """The reference, with the `unfinished` functions left as stubs and these variants' ids in."""
     everything = {name for solution in course.solutions.values() for name in solution.names()}
-    written = everything - set(unfinished)
+    left = set(unfinished)  # A class stands for all its methods.
+    written = {name for name in everything if not {name, name.partition(".")[0]} & left}
     texts = {module: solution.stub(written) for module, solution in course.solutions.items()}
     for variant in map((course.mistakes | course.unusual).__getitem__, mistakes):
         texts[course.module_of[variant.question]] += variant.sources()[0]

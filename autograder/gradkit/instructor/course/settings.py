@@ -119,7 +119,23 @@ def error_at(path: Path, word: str, message: str) -> UserError:
 
 
 def _parse(lines: list[str]) -> Settings:
-    return msgspec.convert(msgspec.toml.decode("\n".join(lines) + "\n"), Settings)
+    table = msgspec.toml.decode("\n".join(lines) + "\n")
+    assignments = table.get("assignments")
+    for assignment in assignments.values() if isinstance(assignments, dict) else ():
+        if isinstance(assignment, dict) and isinstance(assignment.get("points"), dict):
+            assignment["points"] = _flattened(assignment["points"])
+    return msgspec.convert(table, Settings)
+
+
+def _flattened(table: dict[str, object], prefix: str = "") -> dict[str, object]:
+    """TOML reads the key `Class.method`, without quotes, as a table within a table."""
+    flat: dict[str, object] = {}
+    for key, value in table.items():
+        if isinstance(value, dict):
+            flat |= _flattened(value, f"{prefix}{key}.")
+        else:
+            flat[prefix + key] = value
+    return flat
 
 
 def _located(path: Path, lines: list[str], message: str) -> UserError:

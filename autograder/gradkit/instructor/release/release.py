@@ -11,7 +11,9 @@ from gradkit.grading.proctor import scoring_tools
 from gradkit.instructor.course.declare import Training
 from gradkit.instructor.course.dependencies import Dependencies, Symbol
 from gradkit.instructor.course.loader import SETTINGS, Assignment, Course
-from gradkit.instructor.course.markers import defined
+from gradkit.instructor.course.markers import defined, lines_of
+from gradkit.instructor.course.methods import assignment
+from gradkit.student.definitions import code_of
 
 
 class Release:
@@ -20,7 +22,9 @@ class Release:
         named = course.settings.given
         self.asked = [name for assignment in course.offered for name in assignment.points]
         self.given = [
-            name for name, owner in course.assignment_of.items() if {name, owner} & set(named)
+            name
+            for name, owner in course.assignment_of.items()
+            if {name, name.partition(".")[0], owner} & set(named)
         ]
         self.questions = [name for name in course.questions if name in self.asked + self.given]
         # These are no longer offered, but students can still check and pack their own work.
@@ -44,7 +48,23 @@ class Release:
     def answers(self) -> dict[str, str]:
         """The given functions, by module. check.py runs these after the student's own module."""
         texts = self._modules(self.revealed, self.given)
-        return {module: texts[module] for module in sorted({s.module for s in self.revealed})}
+        modules = sorted({symbol.module for symbol in self.revealed})
+        return {module: self._around_own_methods(module, texts[module]) for module in modules}
+
+    def _around_own_methods(self, module: str, text: str) -> str:
+        """A class that students still work on is not replaced. It only gets the given methods."""
+        unsolved = self._symbols(self.questions) - self._symbols(self.given)
+        open_classes = {symbol.owner for symbol in unsolved}
+        changes: dict[ast.stmt, str] = {}
+        for node in ast.parse(text).body:
+            if isinstance(node, ast.ClassDef) and Symbol(module, node.name) in open_classes:
+                pieces = []
+                for member in node.body:
+                    names = [f"{node.name}.{name}" for name in defined(member)]
+                    for name in (n for n in names if Symbol(module, n) in self.revealed):
+                        pieces.append(assignment(name, code_of(text, name) or ast.unparse(member)))
+                changes[node] = "\n\n".join(dict.fromkeys(pieces))
+        return _replaced(text, changes)
 
     @cached_property
     def revealed(self) -> set[Symbol]:
@@ -84,14 +104,16 @@ class Release:
 
     def _modules(self, filled: set[Symbol], kept: Collection[str]) -> dict[str, str]:
         """Every module's stub, with `filled` solved, and with no questions but those `kept`."""
+        every, wanted = self._symbols(self.course.questions), self._symbols(kept)
+        used = self._dependencies.reached_from(wanted, stops=every)
+        unused_classes = {symbol.owner for symbol in every} - every - used
+        left_out = (every - wanted) | unused_classes
         texts = {}
         for module, solution in self.course.solutions.items():
             names = {symbol.name for symbol in filled if symbol.module == module}
             solution.require_own_blocks(names)
-            left_out = {q for q, home in self.course.module_of.items() if home == module} - set(
-                kept
-            )
-            texts[module] = _without(solution.stub(names), left_out)
+            cut = {symbol.name for symbol in left_out if symbol.module == module}
+            texts[module] = _without(solution.stub(names), cut)
         gone = {
             module: _names(solution.text) - _names(texts[module]) - set(self.questions)
             for module, solution in self.course.solutions.items()
@@ -103,9 +125,17 @@ def _names(text: str) -> set[str]:
     return {name for node in ast.parse(text).body for name in defined(node)}
 
 
-def _without(text: str, functions: set[str]) -> str:
-    body = ast.parse(text).body
-    return _replaced(text, {node: "" for node in body if functions & set(defined(node))})
+def _without(text: str, names: set[str]) -> str:
+    changes: dict[ast.stmt, str] = {}
+    for node in ast.parse(text).body:
+        if names & set(defined(node)):
+            changes[node] = ""
+        elif isinstance(node, ast.ClassDef):
+            cut = [m for m in node.body if names & {f"{node.name}.{n}" for n in defined(m)}]
+            changes |= dict.fromkeys(cut, "")
+            if cut == node.body:
+                changes[cut[0]] = " " * cut[0].col_offset + "pass"
+    return _replaced(text, changes)
 
 
 def _without_imports(text: str, gone: dict[str, set[str]]) -> str:
@@ -119,11 +149,10 @@ def _without_imports(text: str, gone: dict[str, set[str]]) -> str:
 
 
 def _replaced(text: str, changes: dict[ast.stmt, str]) -> str:
-    """`changes` are top-level statements, in order, each with its new text."""
+    """`changes` are statements, in order, each with its new text."""
     if not changes:
         return text
     lines = text.split("\n")
     for node, new in reversed(changes.items()):
-        first = min(each.lineno for each in [node, *getattr(node, "decorator_list", [])])
-        lines[first - 1 : node.end_lineno] = new.splitlines()
+        lines[lines_of(node).start - 1 : node.end_lineno] = new.splitlines()
     return re.sub(r"\n{4,}", "\n\n\n", "\n".join(lines)).rstrip("\n") + "\n"
