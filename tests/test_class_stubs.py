@@ -8,6 +8,7 @@ from gradkit.core.errors import UserError
 from gradkit.instructor.course.dependencies import Dependencies, Symbol
 from gradkit.instructor.course.loader import load_course
 from gradkit.instructor.course.markers import Solution
+from gradkit.instructor.course.samples import submission
 from gradkit.instructor.release.release import Release
 from gradkit.student.merge import Merge
 from gradkit.student.reset import with_stub
@@ -143,3 +144,17 @@ def test_a_given_class_is_whole_and_what_is_not_asked_is_filled_in(release):
     scope = {}
     exec(made.answers["layers"], scope)
     assert (scope["Scale"](2).forward(3), scope["Scale"].backward(1)) == (6, 123456)
+
+
+def test_a_mistake_can_replace_a_method(release, tmp_path):
+    release("lab", "Scale.forward = 1")
+    (tmp_path / "assignments/lab/wrong.py").write_text(
+        "from layers import Scale\nfrom gradkit.authoring import mistake, right\n"
+        "@mistake('Scale.forward')\ndef high(self, x): 'High.'; return right(self, x) + 1\n"
+        "@mistake(Scale.backward)\ndef low(grad): 'Low.'; return right(grad) - 1\n"
+    )
+    course, scope = load_course(tmp_path), {}
+    assert list(course.mistakes) == ["Scale-forward-high", "Scale-backward-low"]
+    exec(submission(course, course.mistakes)["layers"], scope)
+    assert (scope["Scale"](2).forward(3), scope["Scale"](2).backward(1)) == (7, 123455)
+    assert course.folders["lab"].modules["wrong"].high(scope["Scale"](2), 3) == 7

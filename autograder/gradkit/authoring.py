@@ -1,8 +1,8 @@
-"""All that an assignment's `checks.py`, `mistakes.py` and `unusual.py` import."""
+"""All that the files of an assignment import."""
 
 from gradkit.instructor.course.declare import ByFormula, Check, Gradient, Question, Training
+from gradkit.instructor.course.decorators import mistake, right, unusual
 from gradkit.instructor.course.draw import Draw
-from gradkit.instructor.course.variants import mistake, right, unusual
 
 __all__ = [
     "ByFormula",

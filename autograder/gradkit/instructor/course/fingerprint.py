@@ -1,15 +1,17 @@
 """Digests of what decides a result: they change when it does, and only then."""
 
+import ast
 import hashlib
 import io
 import tokenize
 from collections.abc import Collection
 from functools import cache, lru_cache
-from pathlib import Path
 
 from gradkit.core.imports import imported_names
 from gradkit.instructor.course.declare import Training
+from gradkit.instructor.course.folder import Folder
 from gradkit.instructor.course.loader import ENGINE, Assignment, Course, read_tree
+from gradkit.instructor.course.statements import Statement
 
 # The parts of the engine that never run between a submission's sources and its result.
 _ELSEWHERE = (
@@ -22,7 +24,7 @@ _ELSEWHERE = (
 
 def fingerprint(course: Course, assignment: Assignment, modules: Collection[str] = ()) -> str:
     """Of a graded result. `modules` are any others of the course that the submission brings."""
-    checks = _checks(course, assignment, modules, ignored=["unusual.py"])
+    checks = _checks(course, assignment, modules, with_mistakes=True)
     return _digest([course.settings.seed, _engine(), checks])
 
 
@@ -33,39 +35,72 @@ def release_id(course: Course, assignment: Assignment) -> str:
 
 @lru_cache(maxsize=16)
 def _release_id(course: Course, name: str) -> str:
-    return _checks(course, course.assignment(name), (), ignored=["unusual.py", "mistakes.py"])
+    return _checks(course, course.assignment(name), (), with_mistakes=False)
 
 
 def _checks(
-    course: Course, assignment: Assignment, modules: Collection[str], ignored: list[str]
+    course: Course, assignment: Assignment, modules: Collection[str], with_mistakes: bool
 ) -> str:
     """Deadlines, handouts, comments and later assignments do not count."""
     reached = {*assignment.needs, *modules}
     questions = [
         course.questions[name] for name, home in course.module_of.items() if home in reached
     ]
-    files = [course.solutions[module].path for module in sorted(reached)]
+    texts = [course.solutions[module].text for module in sorted(reached)]
     for owner in sorted({course.assignment_of[question.name] for question in questions}):
-        files += sorted(p for p in course.folder(owner).glob("*.py") if p.name not in ignored)
+        texts.append(_deciding_code(course.folders[owner], with_mistakes))
     parts: list[object] = [course.settings.limits, assignment.points]
-    for path in files:
-        code = _without_comments(path)
+    for text in texts:
+        code = _without_comments(text)
         parts.append(code)
-        imported = course.solutions.keys() & imported_names(code.encode())
-        files += sorted({course.solutions[name].path for name in imported} - set(files))
+        imported = (course.solutions.keys() & imported_names(code.encode())) - reached
+        texts += [course.solutions[name].text for name in sorted(imported)]
+        reached |= imported
     for name in sorted({each.data for each in questions if isinstance(each, Training)}):
         parts.append(hashlib.sha256((course.folder("data") / f"{name}.npz").read_bytes()).digest())
     return _digest(parts)
+
+
+def _deciding_code(folder: Folder, with_mistakes: bool) -> str:
+    """The statements that the questions need, and the mistakes too if they count."""
+    pending = []
+    for name, script in folder.scripts.items():
+        starts = [each for each in script.statements if name == "public" or _has_effect(each)]
+        starts += script.needed(folder.question_names(name))
+        if with_mistakes:
+            starts += [each for mark, each in script.marked.items() if mark.kind == "mistake"]
+        pending.append((name, starts))
+    found: set[Statement] = set()
+    for name, starts in pending:
+        script = folder.scripts[name]
+        needed = {*starts, *script.needed(used for each in starts for used in each.uses)}
+        code = "\n".join(each.text for each in needed)
+        for each in needed:
+            if each.module in folder.scripts:
+                borrowed = folder.scripts[each.module].needed(script.borrowed(each, code))
+                if not found.issuperset(borrowed):
+                    pending.append((each.module, borrowed))
+        found |= needed
+    statements = [each for script in folder.scripts.values() for each in script.statements]
+    return "\n".join(each.text for each in statements if each in found)
+
+
+def _has_effect(statement: Statement) -> bool:
+    """Whether it may matter even if nothing uses a name that it binds."""
+    node = statement.node
+    if isinstance(node, ast.Expr):
+        return not isinstance(node.value, ast.Constant)
+    if isinstance(node, ast.Assign | ast.AnnAssign | ast.FunctionDef | ast.ClassDef):
+        return not statement.binds
+    return not statement.module or statement.member == "*"
 
 
 def _digest(parts: list[object]) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
 
 
-def _without_comments(path: Path) -> str:
+def _without_comments(text: str) -> str:
     """The same on every Python, which a syntax tree is not."""
-    with tokenize.open(path) as file:
-        text = file.read()
     lines = text.split("\n")
     for token in tokenize.generate_tokens(io.StringIO(text).readline):
         if token.type == tokenize.COMMENT:

@@ -47,7 +47,9 @@ class _Files:
     def exec_module(self, module: ModuleType) -> None:
         file = self.files[module.__name__]
         module.__file__ = str(file)
-        exec(compile(file.read_bytes(), file, "exec", dont_inherit=True), vars(module))
+        # Hints are docstrings, which `python -OO` would drop.
+        code = compile(file.read_bytes(), file, "exec", dont_inherit=True, optimize=0)
+        exec(code, vars(module))
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Read a course folder."""
 
 import hashlib
+import inspect
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -11,11 +12,12 @@ import gradkit
 from gradkit.core.errors import UserError, suggestion
 from gradkit.core.suite import Suite
 from gradkit.instructor.course.declare import Declared, Question
+from gradkit.instructor.course.folder import Folder
 from gradkit.instructor.course.importing import blaming, importable
 from gradkit.instructor.course.markers import Solution
 from gradkit.instructor.course.settings import error_at, read_settings
 from gradkit.instructor.course.suites import build_suite
-from gradkit.instructor.course.variants import Variant, read_variants
+from gradkit.instructor.course.variants import Function, Mark, MarkedScript, Variant, held_at
 
 ENGINE = Path(gradkit.__file__).parent
 FOLDERS = ("assignments", "solutions", "student_template")
@@ -43,11 +45,12 @@ class Course:
         files = {path.stem: path for path in sorted((root / "solutions").glob("[!._]*.py"))}
         self.questions: dict[str, Declared] = {}  # in course order
         self.assignment_of: dict[str, str] = {}  # each question's assignment
+        self.folders: dict[str, Folder] = {}
         with blaming(root), importable(files):
             self.solutions = {module: Solution(path) for module, path in files.items()}
             self.reference = {module: import_module(module) for module in files}
             for name in self.settings.assignments:
-                self._read_checks(name)
+                self._read_assignment(name)
         self.module_of = {name: each.function.__module__ for name, each in self.questions.items()}
         self.modules = list(dict.fromkeys([*self.module_of.values(), *files]))
         classes = [name.partition(".")[0] for name in self.questions]
@@ -94,11 +97,11 @@ class Course:
 
     @cached_property
     def mistakes(self) -> dict[str, Variant]:
-        return self._read_variants("mistakes.py", "mistake")
+        return self._variants("mistake")
 
     @cached_property
     def unusual(self) -> dict[str, Variant]:
-        return self._read_variants("unusual.py", "unusual")
+        return self._variants("unusual")
 
     def folder(self, assignment: str) -> Path:
         return self.root / "assignments" / assignment
@@ -117,43 +120,84 @@ class Course:
             f"{f}/{path}": data for f in FOLDERS for path, data in read_tree(self.root / f).items()
         }
 
-    def _read_checks(self, name: str) -> None:
-        checks, public = self.folder(name) / "checks.py", self.folder(name) / "public.py"
-        if not checks.exists():
-            raise error_at(self.root / SETTINGS, f"assignments.{name}", f"{checks} does not exist.")
-        with importable({"checks": checks, **({"public": public} if public.exists() else {})}):
-            declared = getattr(import_module("checks"), "QUESTIONS", None)
-            for value in vars(import_module("public")).values() if public.exists() else ():
-                if getattr(value, "__module__", "") == "public":
-                    value.__module__ = public_module(name)
-        if not isinstance(declared, list) or not all(isinstance(q, Declared) for q in declared):
-            raise UserError(f"{checks}: QUESTIONS must be a list of Question and Training.")
-        for question in declared:
-            if getattr(question.function, "__module__", "") not in self.reference:
-                raise UserError(f"{checks}: {question.function!r} is no function of solutions/.")
-            solution = self.solutions[question.function.__module__]
-            if "." in question.name and question.name not in solution.names():
-                raise UserError(
-                    f"{solution.path}: {question.name} is a question, so the first line of its "
-                    "class must be outside the markers. Put them around each method's body."
-                )
-            if question.name in self.questions:
-                raise error_at(checks, question.name, f"{question.name} is a question already.")
-            self.questions[question.name], self.assignment_of[question.name] = question, name
-        own = [question.name for question in declared]
-        for question in self.settings.assignments[name].points:
-            if question not in own:
-                problem = f"{name}/checks.py has no question {question}.{suggestion(question, own)}"
-                raise error_at(self.root / SETTINGS, question, problem)
+    def resolve(self, written: str | Function, assignment: str = "") -> str:
+        """The name of the question that an author means, by a name or by its function."""
+        for name, question in self.questions.items():
+            if written in (name, question.function):
+                return name
+        shown = getattr(written, "__qualname__", str(written))
+        hint = suggestion(shown, self.questions)
+        raise UserError(f"{shown!r} is no question of this course.{hint}")
 
-    def _read_variants(self, file: str, marker: str) -> dict[str, Variant]:
+    def _read_assignment(self, name: str) -> None:
+        if not self.folder(name).is_dir():
+            problem = f"{self.folder(name)} does not exist."
+            raise error_at(self.root / SETTINGS, f"assignments.{name}", problem)
+        folder = self.folders[name] = Folder(self.folder(name), self.solutions)
+        for value in vars(folder.modules["public"]).values() if "public" in folder.modules else ():
+            if getattr(value, "__module__", "") == "public":
+                value.__module__ = public_module(name)
+        for file, declared in folder.questions.items():
+            for question in declared:
+                self._require_solution(file, question)
+        for file in self._in_order(name, folder):
+            for question in folder.questions[file]:
+                if question.name in self.questions:
+                    raise error_at(file, question.name, f"{question.name} is a question already.")
+                self.questions[question.name], self.assignment_of[question.name] = question, name
+        own = [question for question, owner in self.assignment_of.items() if owner == name]
+        for key in self.settings.assignments[name].points:
+            if key not in own:
+                hint = suggestion(key, own) or " Bind it to a name, or put it in a list."
+                problem = f"No file of {name} declares a question {key}.{hint}"
+                raise error_at(self.root / SETTINGS, key, problem)
+
+    def _require_solution(self, file: Path, question: Declared) -> None:
+        solution = self.solutions.get(getattr(question.function, "__module__", ""))
+        if solution is None:
+            raise UserError(f"{file}: {question.function!r} is no function of solutions/.")
+        if "." in question.name and question.name not in solution.names():
+            raise UserError(
+                f"{solution.path}: {question.name} is a question, so the first line of its "
+                "class must be outside the markers. Put them around each method's body."
+            )
+
+    def _in_order(self, name: str, folder: Folder) -> list[Path]:
+        """Files go as their first functions do in solutions/, and modules as in course.toml."""
+        declared = {each.name: each for group in folder.questions.values() for each in group}
+        keys = self.settings.assignments[name].points
+        modules = [declared[key].function.__module__ for key in keys if key in declared]
+
+        def place(file: Path) -> tuple[int, str, int]:
+            function = folder.questions[file][0].function
+            module, code = function.__module__, getattr(inspect.unwrap(function), "__code__", None)
+            # Where no question of a module is asked, those that are may still call them.
+            rank = modules.index(module) if module in modules else -1
+            return rank, module, code.co_firstlineno if code else 0
+
+        return sorted(folder.questions, key=place)
+
+    def _variants(self, kind: str) -> dict[str, Variant]:
         variants: dict[str, Variant] = {}
-        for path in (self.folder(name) / file for name in self.settings.assignments):
-            with blaming(self.root):
-                for each in read_variants(path, marker, self.questions):
-                    if variants.setdefault(each.id, each) is not each:
-                        raise UserError(f"{path}, line {each.function.lineno}: {each.id} is taken.")
+        for assignment, folder in self.folders.items():
+            for script in folder.scripts.values():
+                for mark in (mark for mark in script.marks if mark.kind == kind):
+                    for target in mark.targets:
+                        variant = self._variant(assignment, script, mark, target)
+                        if variants.setdefault(variant.id, variant) is not variant:
+                            raise script.error(mark, f"{variant.id} is taken.")
         return variants
+
+    def _variant(
+        self, assignment: str, script: MarkedScript, mark: Mark, target: str | Function
+    ) -> Variant:
+        try:
+            name = self.resolve(target, assignment)
+        except UserError as error:
+            raise script.error(mark, str(error)) from None
+        path = self.questions[name].function.__qualname__
+        held = held_at(self.reference[self.module_of[name]], path)
+        return Variant(name, path, held, script, mark)
 
 
 def load_course(folder: Path) -> Course:

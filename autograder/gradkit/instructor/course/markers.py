@@ -192,16 +192,6 @@ def squeeze(text: str) -> str:
     return "".join(text.split())
 
 
-def mentions(node: ast.AST) -> set[str]:
-    """The names that `node` reads from outside itself."""
-    inner = list(ast.walk(node))
-    names = [each for each in inner if isinstance(each, ast.Name)]
-    local = {each.id for each in names if isinstance(each.ctx, ast.Store)}
-    local |= {each.arg for each in inner if isinstance(each, ast.arg)}
-    attributes = {each.attr for each in inner if isinstance(each, ast.Attribute)}
-    return ({each.id for each in names} - local) | attributes
-
-
 def defined(node: ast.stmt) -> list[str]:
     """The names that a top-level statement binds, imports aside."""
     if isinstance(node, ast.FunctionDef | ast.ClassDef):
