@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from gradkit.instructor.course.markers import Solution, defined
+from gradkit.instructor.course.markers import Solution
 
 
 class Symbol(NamedTuple):
@@ -83,7 +83,9 @@ class Dependencies:
             inner = list(ast.walk(node))
             local = {each.arg for each in inner if isinstance(each, ast.arg)}
             if isinstance(node, ast.FunctionDef):
-                local |= {name for statement in node.body for name in defined(statement)}
+                names = [each for each in inner if isinstance(each, ast.Name)]
+                local |= {each.id for each in names if isinstance(each.ctx, ast.Store)}
+                local |= {each.name for each in node.body if isinstance(each, ast.FunctionDef)}
             for each in inner:
                 if isinstance(each, ast.Name) and each.id not in local:
                     found = self._resolve(module, each.id, inner)

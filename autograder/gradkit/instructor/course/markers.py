@@ -196,7 +196,10 @@ def defined(node: ast.stmt) -> list[str]:
     """The names that a top-level statement binds, imports aside."""
     if isinstance(node, ast.FunctionDef | ast.ClassDef):
         return [node.name]
-    names = [each for each in ast.walk(node) if isinstance(each, ast.Name)]
+    inner = list(ast.walk(node))
+    loops = [each.target for each in inner if isinstance(each, ast.comprehension)]
+    private = {each for target in loops for each in ast.walk(target)}
+    names = [each for each in inner if isinstance(each, ast.Name) and each not in private]
     return [each.id for each in names if isinstance(each.ctx, ast.Store)]
 
 
