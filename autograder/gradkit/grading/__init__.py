@@ -1,1 +1,1 @@
-"""Step 3: compare what came back with what is right, and name the mistake."""
+"""Grade one question: run its suite, follow mistakes through, name them, and write feedback."""

@@ -1,142 +1,136 @@
-"""Turn a question's verdicts into its score and the words that the student reads."""
+"""The words that a student reads. This module decides what may be said of a hidden run."""
 
 from typing import NamedTuple
 
-from gradkit.core.reply import FATAL, Fault
-from gradkit.core.result import CheckResult, QuestionResult, State
-from gradkit.core.suite import slots
-from gradkit.grading import differencing, explain, faults
-from gradkit.grading.diagnose import diagnose
-from gradkit.grading.exam import Sitting
-from gradkit.grading.explain import paragraphs, wrap
-from gradkit.grading.marker import Marker, Verdict
+from gradkit.core.reply import Fault
+from gradkit.core.result import State
+from gradkit.core.text import indent, paragraphs, wrap
+from gradkit.grading import faults
+from gradkit.grading.diagnosis import diagnose
+from gradkit.grading.follow_through import Grading
+from gradkit.grading.verdict import Verdict
+from gradkit.kinds.suite import SuiteRun
 
 
-class Account(NamedTuple):
+class Feedback(NamedTuple):
     state: State
     text: str
     mistake: str | None = None
     hint: str = ""
 
 
-def assess(marker: Marker, name: str, points: float) -> QuestionResult:
-    suite, graded = marker.syllabus.public(name), marker.secrets is not None
-    public = marker.verdict(name)
-    final = marker.verdict(name, hidden=graded)
-    checks: list[CheckResult] = [
-        {
-            "name": slot.title,
-            "hidden": slot.hidden,
-            "passed": (final if slot.hidden else public).passes(slot.check),
-            "points": slot.points,
-        }
-        for slot in slots(suite.weights, points, graded)
-    ]
-    early = account = _account(marker, public)
-    if graded and (
-        suite.drill or public.passed != final.passed or public.replaced != final.replaced
-    ):
-        account = _account(marker, final, early)
-    scores = final.sittings[-1].scores
-    return {
-        "name": name,
-        "score": round(sum(check["points"] for check in checks if check["passed"]), 2),
-        "max_score": points,
-        "state": account.state,
-        "mistake": account.mistake,
-        "hint": account.hint,
-        "feedback": account.text,
-        "public_feedback": early.text,
-        "served": [other for other in marker.syllabus.module_of if other in final.served],
-        "metric": scores[-1] if scores else None,
-        "checks": checks,
-    }
+def public_feedback(grading: Grading, public: Verdict) -> Feedback:
+    """What is shown before grades are published."""
+    return _passed(grading, public) if public.passed else _failed(grading, public)
 
 
-def _account(marker: Marker, verdict: Verdict, public: Account | None = None) -> Account:
-    """With `public`, this is the account for after publication, and may speak of hidden checks."""
-    suite, scores = verdict.sittings[-1].suite, verdict.sittings[-1].scores
-    rows = "held-out" if public else "validation"
-    margin = explain.margin(suite.drill, scores[-1], rows) if suite.drill and scores else ""
-    related = _related(marker, verdict)
-    if verdict.passed:
-        return Account("passed", paragraphs(margin, related))
-    sitting = next(sitting for sitting in verdict.sittings if sitting.failures)
-    if public and suite.drill and not scores:
-        return public if public.state != "passed" else _hidden_only(marker, sitting, related)
-    if public and sitting is not verdict.sittings[0]:
-        return _hidden_only(marker, sitting, related)
-
-    check, failure = next(iter(sitting.failures.items()))
-    fault = failure.attempt.reply.fault
-    if _is_stub(fault, suite.name, verdict):
-        assert fault
-        where = faults.place(fault.frames[-1]) if fault.frames else f"{suite.module}.py"
-        return Account("not started", wrap(f"Not written yet: {where} raises NotImplementedError."))
-    if verdict.faulty and (not marker.secrets or faults.is_unfinished(fault)):
-        return Account("waiting", paragraphs(related, margin))
-    mistake, hint = diagnose(
-        sitting, lambda: marker.syllabus.known(suite.name), marker.program.limits
-    )
-    unrun = fault and fault.kind in ("syntax", "missing")
-    is_gate = marker.secrets and check == suite.weights[0].check
-    gate = ", without which no other counts" if is_gate else ""
-    heading = "" if suite.drill or unrun else wrap(f'Fails the check "{check}"{gate}.')
-    details = "" if public and suite.drill else explain.evidence(sitting, marker.program)
-    text = paragraphs(heading, margin, wrap(hint), details, related)
-    return Account("wrong", text, mistake, hint)
+def final_feedback(grading: Grading, final: Verdict, public: Verdict, early: Feedback) -> Feedback:
+    """What is shown afterwards. It says more than `early` only where the hidden checks differ."""
+    only_hidden_decides = final.runs[0].hidden
+    went_alike = final.passed == public.passed and final.replaced == public.replaced
+    if went_alike and not only_hidden_decides:
+        return early
+    if final.passed:
+        return _passed(grading, final)
+    run = final.first_failed_run
+    if not run.hidden or run.suite.may_explain_hidden(run):
+        return _failed(grading, final)
+    if only_hidden_decides and not public.passed:
+        return early
+    return _failed_on_hidden_inputs(grading, final)
 
 
-def _is_stub(fault: Fault | None, name: str, verdict: Verdict) -> bool:
-    if not (fault and faults.is_unfinished(fault)):
-        return False
-    return not verdict.faulty or any(frame.function == name for frame in fault.frames[-1:])
+def _passed(grading: Grading, verdict: Verdict) -> Feedback:
+    return Feedback("passed", paragraphs(_summary(verdict), _related(grading, verdict)))
 
 
-def _hidden_only(marker: Marker, sitting: Sitting, related: str) -> Account:
+def _failed(grading: Grading, verdict: Verdict) -> Feedback:
+    run, context = verdict.first_failed_run, grading.context
+    suite, fault = run.suite, run.first_failure[1].fault
+    summary, related = _summary(verdict), _related(grading, verdict)
+    is_unfinished = faults.is_unfinished(fault)
+    if fault and is_unfinished and (_is_in(fault, suite.name) or not verdict.waiting_for):
+        where = fault.frames[-1].place if fault.frames else f"{suite.module}.py"
+        return Feedback("not started", wrap(f"Not written yet: {where} raises NotImplementedError."))
+    if verdict.waiting_for and (is_unfinished or suite.shares_state or not context.is_graded):
+        return Feedback("waiting", paragraphs(related, summary))
+    mistake, hint = diagnose(run, context.source, grading.submission.limits)
+    heading = suite.heading(run, context.is_graded)
+    text = paragraphs(heading, summary, wrap(hint), *_evidence(grading, run), related)
+    return Feedback("wrong", text, mistake, hint)
+
+
+def _failed_on_hidden_inputs(grading: Grading, verdict: Verdict) -> Feedback:
     """Name the check, but repeat nothing that student code said or that it was asked."""
-    check, failure = next(iter(sitting.failures.items()))
-    hint = f'It passes the public checks, but fails "{check}" on other inputs of the same kind.'
-    if failure.symptom == differencing.SYMPTOM:
-        hint += f" {failure.seen}"
-    elif (fault := failure.attempt.reply.fault) and fault.kind in FATAL:
-        hint += " " + faults.describe(Fault(fault.kind), marker.program.limits)[1]
+    run = verdict.first_failed_run
+    check, failure = run.first_failure
+    hint = f'It passes the public checks, but fails "{check}" on other inputs of the same kind. '
+    if run.suite.is_explained(run):
+        hint += failure.seen
+    elif failure.fault and failure.ended_the_worker:
+        hint += faults.describe(Fault(failure.fault.kind), grading.submission.limits).hint
     else:
-        hint += " A function must work for every input that its docstring allows."
-    return Account("wrong", paragraphs(wrap(hint), related), "hidden-inputs-only", hint)
+        hint += "A function must work for every input that its docstring allows."
+    text = paragraphs(wrap(hint), _related(grading, verdict))
+    return Feedback("wrong", text, "hidden-inputs-only", hint)
 
 
-def _related(marker: Marker, verdict: Verdict) -> str:
+def _is_in(fault: Fault, question: str) -> bool:
+    return bool(fault.frames) and fault.frames[-1].function == question.rpartition(".")[2]
+
+
+def _summary(verdict: Verdict) -> str:
+    return verdict.runs[-1].suite.summary(verdict.runs[-1])
+
+
+def _evidence(grading: Grading, run: SuiteRun) -> list[str]:
+    if run.hidden:
+        return []
+    fault = run.first_failure[1].fault
+    trace = faults.trace(fault.frames, grading.submission) if fault else []
+    return [indent(trace), *run.suite.evidence(run)]
+
+
+def _related(grading: Grading, verdict: Verdict) -> str:
     """What the student should know about the other functions that this one calls."""
-    module_of, suite = marker.syllabus.module_of, verdict.sittings[0].suite
+    module_of, is_graded = grading.context.source.module_of, grading.context.is_graded
 
-    def listed(names: frozenset[str]) -> tuple[str, str]:
-        ordered = [name for name in module_of if name in names]
-        return ", ".join(ordered), f"Fix {ordered[0]} in {module_of[ordered[0]]}.py first."
+    def listed(names: frozenset[str]) -> str:
+        return ", ".join(name for name in module_of if name in names)
+
+    def advice(names: frozenset[str]) -> str:
+        first = next(name for name in module_of if name in names)
+        return f"Fix {first} in {module_of[first]}.py first."
 
     sentences = []
-    if verdict.served:
-        names, advice = listed(verdict.served)
-        if not marker.secrets:
-            advice = ""  # The answers are given, so there are no points left to earn there.
+    substituted = verdict.substituted - verdict.waiting_for
+    if substituted:
         sentences.append(
-            f"This calls your {names}, where there is a mistake or a gap. So that it does not cost "
-            f"you again, this question was marked with a right version standing in. {advice}"
+            f"This calls your {listed(substituted)}, where there is a mistake or a gap. So that it "
+            "does not cost you again, this question was marked with a right version standing in."
         )
-    if verdict.faulty:
-        names, advice = listed(verdict.faulty)
-        why = ""
-        if marker.secrets:
-            why = " Nothing can stand in for a later function that does not work at all."
-        sentences.append(f"This is waiting for {names}.{why} {advice}")
-    if verdict.replaced.right and verdict.passed and not verdict.served:
+        if is_graded:  # In check.py the answers are given, so there are no points left to earn.
+            sentences.append(advice(substituted))
+    if verdict.excused and not verdict.waiting_for:
         sentences.append(
-            f"This calls your {listed(verdict.replaced.right)[0]}, where every check passes. It "
+            f"Some steps go through your {listed(verdict.excused)}, where there is a mistake or a "
+            "gap. So that it does not cost you again, those steps were left out."
+        )
+    if verdict.waiting_for:
+        sentences.append(f"This is waiting for {listed(verdict.waiting_for)}.")
+        if verdict.suite.shares_state:
+            sentences.append("Its checks cannot pass without what that leaves behind.")
+        elif is_graded:
+            sentences.append("Nothing can stand in for a later function that does not work at all.")
+        sentences.append(advice(verdict.waiting_for))
+    if verdict.replaced.right and verdict.passed and not verdict.substituted:
+        sentences.append(
+            f"This calls your {listed(verdict.replaced.right)}, where every check passes. It "
             "worked only when some of those were given the result types, the precision or the "
             "speed of the course's own. That costs you nothing, but your own programs may fail "
             "there."
         )
-    if suite.drill and not marker.secrets and _ran_out_of_time(verdict) and len(verdict.used) > 1:
+    if verdict.suite.is_slow and not is_graded and _timed_out(verdict) and len(verdict.used) > 1:
         sentences.append(
             "If the time goes into your earlier functions, make those faster to see a score "
             "here. The grader tries again with the course's own versions of them."
@@ -144,6 +138,6 @@ def _related(marker: Marker, verdict: Verdict) -> str:
     return wrap(" ".join(sentences))
 
 
-def _ran_out_of_time(verdict: Verdict) -> bool:
-    failures = verdict.sittings[0].failures.values()
-    return any(f.attempt.reply.fault and f.attempt.reply.fault.kind == "timeout" for f in failures)
+def _timed_out(verdict: Verdict) -> bool:
+    failures = verdict.runs[0].failures.values()
+    return any(failure.fault and failure.fault.kind == "timeout" for failure in failures)

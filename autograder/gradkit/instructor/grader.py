@@ -10,20 +10,18 @@ import msgspec
 
 from gradkit.core.errors import UserError
 from gradkit.core.result import QuestionResult, Result, graded, ungraded
-from gradkit.core.suite import Answer, Known, Suite
+from gradkit.core.suite import KnownMistake, RecordedCall
 from gradkit.execution.launcher import Launcher
 from gradkit.execution.submission import CompiledSubmission
-from gradkit.grading.diagnose import fingerprint
-from gradkit.grading.exam import Sitting
 from gradkit.grading.faults import top_level_notes
-from gradkit.grading.feedback import assess
-from gradkit.grading.marker import Marker
-from gradkit.grading.proctor import Secrets
-from gradkit.instructor.course.answers import record_answers
-from gradkit.instructor.course.declare import Training
+from gradkit.grading.follow_through import Grading
+from gradkit.grading.question import grade_question
+from gradkit.instructor.context import InstructorContext
 from gradkit.instructor.course.loader import Course
-from gradkit.instructor.course.rehearsal import rehearse
-from gradkit.instructor.course.suites import seed_from
+from gradkit.instructor.course.recorded_calls import record_calls
+from gradkit.instructor.course.signatures import can_share_a_worker, run_variants
+from gradkit.kinds.suite import Suite, SuiteRun
+from gradkit.grading.student_context import StudentContext
 
 
 class Grader:
@@ -35,8 +33,8 @@ class Grader:
         self.course, self.module_of = course, course.module_of
         self.limits: dict[str, float] = msgspec.structs.asdict(course.settings.limits)
         self._public: dict[str, Suite] = {}
-        self._known: dict[str, list[Known]] = {}
-        self._answers: dict[str, list[Answer]] = {}
+        self._known: dict[str, list[KnownMistake]] = {}
+        self._recorded: dict[str, list[RecordedCall]] = {}
         self.launcher = launcher or Launcher("full" if confined else "none")
         try:
             self.launcher.wait_until_ready()
@@ -54,52 +52,45 @@ class Grader:
         asked = self.course.assignment(assignment)
         try:
             deadline = time.monotonic() + self.seconds
-            program = CompiledSubmission(
+            submission = CompiledSubmission(
                 self.launcher, self.limits, self.module_of, sources, deadline
             )
-            marked = self._assess_all(self.marker(program, student), asked.points)
+            results = self._grade_questions(self.grading(submission, student), asked.points)
         except Exception as error:
             self._restart()
             reason = str(error) if isinstance(error, UserError) else f"The grader failed: {error!r}"
             return ungraded(student, assignment, asked.max_score, "error", reason)
-        questions = [marked[name] for name in asked.points]
-        return graded(student, assignment, questions, top_level_notes(program, sources))
+        questions = [results[name] for name in asked.points]
+        return graded(student, assignment, questions, top_level_notes(submission, sources))
 
-    def marker(self, program: CompiledSubmission, student: str) -> Marker:
-        def hidden(name: str) -> Suite:
-            # A model's column order also depends on the code, so no resubmission can learn it.
-            trains = isinstance(self.course.questions[name], Training)
-            code = [program.sources[module] for module in sorted(program.sources)] if trains else []
-            return self.course.suite(
-                name, seed_from(self.course.settings.seed, student, name, *code)
-            )
+    def grading(self, submission: CompiledSubmission, student: str) -> Grading:
+        context = InstructorContext(self, self.course, lambda: self.reference, submission, student)
+        return Grading(submission, context)
 
-        def reference() -> CompiledSubmission:
-            return replace(self.reference, deadline=program.deadline)
-
-        return Marker(program, self, Secrets(hidden, reference, self.course.reference))
+    def checking(self, submission: CompiledSubmission) -> Grading:
+        """As check.py would do it, with no answers given."""
+        return Grading(submission, StudentContext(self, given={}))
 
     def public(self, name: str) -> Suite:
         if name not in self._public:
             self._public[name] = self.course.suite(name)
         return self._public[name]
 
-    def known(self, name: str) -> list[Known]:
-        """How each known mistake in `name` behaves on the public suite."""
+    def known_mistakes(self, name: str) -> list[KnownMistake]:
         if name not in self._known:
             mistakes = [each for each in self.course.mistakes.values() if each.question == name]
             versions = [(mistake, source) for mistake in mistakes for source in mistake.sources()]
-            sittings = self._rehearse(name, [source for _, source in versions])
+            runs = self._run_variants(name, [source for _, source in versions])
             self._known[name] = [
-                Known(mistake.id, mistake.hint, *fingerprint(sitting))
-                for (mistake, _), sitting in zip(versions, sittings)
+                KnownMistake(mistake.id, mistake.hint, run.suite.signature(run))
+                for (mistake, _), run in zip(versions, runs)
             ]
         return self._known[name]
 
-    def answers(self, name: str) -> list[Answer]:
-        if name not in self._answers:
-            self._answers[name] = record_answers(self.public(name), self.course.questions)
-        return self._answers[name]
+    def recorded_calls(self, name: str) -> list[RecordedCall]:
+        if name not in self._recorded:
+            self._recorded[name] = record_calls(self.public(name), self.course)
+        return self._recorded[name]
 
     @cached_property
     def reference(self) -> CompiledSubmission:
@@ -118,23 +109,27 @@ class Grader:
         everything = {**reference.sources, **sources}
         return replace(reference, sources=everything, compiled=compiled, notes={}, skipped=[])
 
-    def _assess_all(self, marker: Marker, points: dict[str, float]) -> dict[str, QuestionResult]:
-        """Training goes last, so that running out of time costs no quick question."""
-        training = [name for name in points if isinstance(self.course.questions[name], Training)]
-        with marker.proctor.reusing_workers():
-            marked = {n: assess(marker, n, points[n]) for n in points if n not in training}
-        deadline = marker.program.deadline
-        for name in training:
+    def _grade_questions(
+        self, grading: Grading, points: dict[str, float]
+    ) -> dict[str, QuestionResult]:
+        """Slow questions go last, so that running out of time costs no quick one."""
+        slow = [name for name in points if self.public(name).is_slow]
+        quick = [name for name in points if name not in slow]
+        with grading.runner.reusing_workers():
+            results = {name: grade_question(grading, name, points[name]) for name in quick}
+        deadline = grading.submission.deadline
+        for name in slow:
             # In case it never ends, each but the last may use only half of the time that is left.
             halfway = (time.monotonic() + deadline) / 2
-            marker.program.deadline = deadline if name == training[-1] else halfway
-            marked[name] = assess(marker, name, points[name])
-        return marked
+            grading.submission.deadline = deadline if name == slow[-1] else halfway
+            results[name] = grade_question(grading, name, points[name])
+        return results
 
-    def _rehearse(self, name: str, sources: list[str]) -> list[Sitting]:
-        if not self.public(name).drill:
-            return rehearse(self.public(name), sources, partial(self.variant, name))
-        return [Marker(self.variant(name, text), self).alone(name).sittings[0] for text in sources]
+    def _run_variants(self, name: str, sources: list[str]) -> list[SuiteRun]:
+        suite = self.public(name)
+        if can_share_a_worker(suite):
+            return run_variants(suite, sources, partial(self.variant, name))
+        return [self.checking(self.variant(name, text)).alone(name).runs[0] for text in sources]
 
     def _restart(self) -> None:
         """One fault must not spoil the submissions after it."""

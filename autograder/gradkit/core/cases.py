@@ -1,0 +1,83 @@
+"""A case is one input with its expected value. A case result adds what the student's code did."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from gradkit.core.compare import TOLERANCE, Leaf, leaves
+from gradkit.core.reply import FATAL, Fault, Invocation, Reply
+from gradkit.core.suite import Judge
+from gradkit.core.values import iter_leaves
+
+
+@dataclass
+class Case:
+    args: list[Any]
+    expected: Any = None
+    slack: float = 0  # allowed on top of the tolerance
+    tolerance: float = TOLERANCE
+    keywords: list[str] = field(default_factory=list)  # the names of the last arguments
+
+    def apply(self, function: Callable[..., Any]) -> Any:
+        return Invocation("", self.args, tuple(self.keywords)).apply(function)
+
+    def accepts(self, value: Any) -> bool:
+        return all(map(self.accepts_leaf, leaves(value, self.expected)))
+
+    def accepts_leaf(self, leaf: Leaf) -> bool:
+        return leaf.agrees(self.slack, self.tolerance)
+
+    def wrong_leaves(self, value: Any) -> list[Leaf]:
+        return [leaf for leaf in leaves(value, self.expected) if not self.accepts_leaf(leaf)]
+
+
+@dataclass
+class CheckCases:
+    name: str
+    cases: list[Case]
+    judge: Judge | None = None  # decides in place of the expected values
+    hint: str = ""
+
+
+@dataclass
+class CaseResult:
+    check: str
+    case: Case
+    reply: Reply
+    right: bool = True
+    used: frozenset[str] = frozenset()  # the questions that it reached, where that is known
+
+    def behaviour(self) -> list[Any]:
+        """All that tells one mistake from another, as plain data."""
+        reply = self.reply
+        fault = f"{reply.fault.kind}: {reply.fault.message}" if reply.fault else ""
+        return [reply.value, fault, list(reply.changed), reply.overwrote]
+
+
+@dataclass
+class Failure:
+    """Why one check failed."""
+
+    result: CaseResult  # the smallest that shows it
+    symptom: str = ""  # what a judge found
+    seen: str = ""
+
+    @property
+    def fault(self) -> Fault | None:
+        return self.result.reply.fault
+
+    @property
+    def ended_the_worker(self) -> bool:
+        return self.fault is not None and self.fault.kind in FATAL
+
+    @property
+    def never_ran(self) -> bool:
+        return self.fault is not None and self.fault.kind in ("syntax", "missing")
+
+
+def size(value: Any) -> int:
+    """About how many entries a reader has to look at."""
+    parts = (leaf for _, leaf in iter_leaves(value))
+    return sum(leaf.size if isinstance(leaf, np.ndarray) else 1 for leaf in parts) or 1

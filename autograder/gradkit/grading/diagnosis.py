@@ -1,0 +1,69 @@
+"""Name the mistake behind a failure, from behaviour alone. A wrong hint is worse than none."""
+
+from typing import Any
+
+import numpy as np
+
+from gradkit.core.cases import CaseResult
+from gradkit.core.compare import agrees
+from gradkit.core.suite import UNCHANGED, Diagnosis, KnownMistake
+from gradkit.grading import faults
+from gradkit.grading.context import SuiteSource
+from gradkit.kinds.suite import SuiteRun
+
+
+def diagnose(run: SuiteRun, source: SuiteSource, limits: dict[str, float]) -> Diagnosis:
+    """Explain the run's first failure, by the surest means that applies."""
+    check, failure = run.first_failure
+    fault = None if check == UNCHANGED else failure.fault
+    if fault and not faults.is_exception(fault):
+        return faults.describe(fault, limits)
+    if not run.suite.is_explained(run):
+        known = _recognise(run, source.known_mistakes(run.suite.name))
+        if known:
+            return Diagnosis(known.id, f"{failure.seen} {known.hint}".strip())
+    if fault:
+        return faults.describe(fault, limits)
+    if failure.symptom:
+        return Diagnosis(failure.symptom, failure.seen)
+    return run.suite.diagnose(run)
+
+
+def _recognise(run: SuiteRun, catalogue: list[KnownMistake]) -> KnownMistake | None:
+    symptom, behaviour = run.suite.signature(run)
+    if not behaviour:
+        matches = [known for known in catalogue if known.signature.symptom == symptom]
+        return matches[0] if symptom and matches else None
+    for known in catalogue:
+        theirs = known.signature.behaviour or []
+        if len(theirs) == len(behaviour) and all(map(_alike, behaviour, theirs)):
+            return known
+
+    # With two mistakes at once, the first may still show alone in the first failing check.
+    check = run.first_failure[0]
+    wrong = [result for result in run.results if result.check == check and not result.right]
+    if len(wrong) < 2 or not all(map(_is_telling, wrong)):
+        return None
+    end = max(position for position, each in enumerate(run.results, 1) if each.check == check)
+    partial = {
+        known.id: known
+        for known in catalogue
+        if all(map(_same_outcome, behaviour[:end], known.signature.behaviour or []))
+    }
+    return partial.popitem()[1] if len(partial) == 1 else None
+
+
+def _alike(mine: list[Any], theirs: list[Any]) -> bool:
+    """Each is a `CaseResult.behaviour`."""
+    return mine[2:] == theirs[2:] and _same_outcome(mine, theirs)
+
+
+def _same_outcome(mine: list[Any], theirs: list[Any]) -> bool:
+    (value, fault), (their_value, their_fault) = mine[:2], theirs[:2]
+    return fault == their_fault and agrees(value, their_value)
+
+
+def _is_telling(result: CaseResult) -> bool:
+    """Whether a wrong value is particular enough that matching it is no coincidence."""
+    pairs = [leaf.numbers() for leaf in result.case.wrong_leaves(result.reply.value)]
+    return all(pair and np.isfinite(pair[0]).all() and (pair[0] % 1).any() for pair in pairs)

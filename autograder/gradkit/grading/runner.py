@@ -1,0 +1,128 @@
+"""Give a suite its workers, with stand-ins in place of some of the student's functions."""
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from math import inf
+from typing import Any
+
+from gradkit.core.forms import conform
+from gradkit.core.reply import Invocation
+from gradkit.execution.submission import CompiledSubmission, WorkerSession
+from gradkit.execution.worker.stand_ins import StandIn
+from gradkit.grading.context import Context, Replaced
+from gradkit.kinds.suite import Function, Runs, Suite, UnscorableError
+
+_REUSED_WORKER_SECONDS = 0.2
+
+
+@dataclass
+class Runner:
+    submission: CompiledSubmission
+    context: Context
+    # With which stand-ins a student's function is fit to score a model, if it is at all.
+    fit_to_score: Callable[[str], Replaced | None]
+
+    def __post_init__(self) -> None:
+        self._is_reusing = False
+        self._kept: WorkerSession | None = None
+        self._kept_open = ExitStack()
+
+    def run(self, name: str, replaced: Replaced) -> Runs:
+        suite = self.context.source.public(name)
+        return self.context.run(suite, _Workers(self, suite, replaced))
+
+    @contextmanager
+    def reusing_workers(self) -> Iterator[None]:
+        """Let a worker that has passed a question try the next of its module, imported anew.
+
+        Only a pass counts there. A failure is always repeated in a fresh worker, so nothing that
+        one question leaves behind can cost another, or carry a hidden input into feedback.
+        """
+        self._is_reusing = True
+        try:
+            yield
+        finally:
+            self._is_reusing = False
+            self._close_kept()
+
+    def run_job(
+        self, suite: Suite, replaced: Replaced, job: Callable[[WorkerSession], Runs]
+    ) -> Runs:
+        is_own_code = replaced == Replaced()
+        if self._kept and self._kept.module == suite.module and is_own_code:
+            self._kept.reload(_REUSED_WORKER_SECONDS)
+            runs = job(self._kept)
+            if _passed(runs):
+                return runs
+        with ExitStack() as stack:
+            seconds = self.submission.limits["cpu_seconds"]
+            session = stack.enter_context(self.session(suite, replaced, seconds, self.submission))
+            runs = job(session)
+            if self._is_reusing and is_own_code and _passed(runs):
+                self._kept, self._kept_open = session, stack.pop_all()
+        return runs
+
+    @contextmanager
+    def session(
+        self, suite: Suite, replaced: Replaced, seconds: float, submission: CompiledSubmission
+    ) -> Iterator[WorkerSession]:
+        self._close_kept()
+        server, answered = self.context.server(suite, replaced, seconds)
+        stand_ins = [self._stand_in(name, passes=False, ask=True) for name in replaced.wrong]
+        for name in replaced.right:
+            stand_ins.append(self._stand_in(name, passes=True, ask=name in answered))
+        with closing(server), submission.session(suite.module, seconds, stand_ins, server) as s:
+            yield s
+
+    def own_function(self, name: str) -> Function:
+        """The student's function, as one that this process can call."""
+        suite, replaced = self.context.source.public(name), self.fit_to_score(name)
+        roomy = replace(self.submission, limits=self.submission.limits | {"returned_mb": inf})
+
+        def call(*args: Any) -> Any:
+            if replaced is None:
+                raise UnscorableError
+            with self.session(suite, replaced, roomy.limits["training_seconds"], roomy) as session:
+                (reply,) = session.call([Invocation(name, list(args))], hidden=False)
+            if reply.fault:
+                raise UnscorableError
+            return conform(reply.value, suite.form)
+
+        return call
+
+    def _stand_in(self, name: str, passes: bool, ask: bool) -> StandIn:
+        suite = self.context.source.public(name)
+        return StandIn(name, suite.parameters, suite.form, passes, ask)
+
+    def _close_kept(self) -> None:
+        self._kept = None
+        self._kept_open.close()
+
+
+@dataclass
+class _Workers:
+    """The runner, as one suite sees it in one try."""
+
+    runner: Runner
+    suite: Suite
+    replaced: Replaced
+
+    @property
+    def limits(self) -> dict[str, float]:
+        return self.runner.submission.limits
+
+    def fresh(self, seconds: float) -> AbstractContextManager[WorkerSession]:
+        return self.runner.session(self.suite, self.replaced, seconds, self.runner.submission)
+
+    def run(self, job: Callable[[WorkerSession], Runs]) -> Runs:
+        return self.runner.run_job(self.suite, self.replaced, job)
+
+    def scoring_functions(self, names: list[str]) -> dict[str, Function]:
+        choose, own = self.runner.context.scoring_function, self.runner.own_function
+        return {name: choose(name, partial(own, name)) for name in names}
+
+
+def _passed(runs: Runs) -> bool:
+    return not any(run.failures for run in (runs.public, *runs.deciding))

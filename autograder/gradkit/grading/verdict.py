@@ -1,0 +1,54 @@
+"""How one try at a question went, and which of its checks earn their points."""
+
+from dataclasses import dataclass
+
+from gradkit.grading.context import Replaced
+from gradkit.kinds.suite import Suite, SuiteRun
+
+
+@dataclass(frozen=True)
+class Verdict:
+    runs: list[SuiteRun]  # A check must pass in each of them.
+    replaced: Replaced
+    # The other questions that are wrong, and that this one uses:
+    substituted: frozenset[str] = frozenset()  # The reference stood in for these.
+    excused: frozenset[str] = frozenset()  # The cases that go through these were left out.
+    waiting_for: frozenset[str] = frozenset()  # These may still be the cause of a failure.
+
+    @property
+    def suite(self) -> Suite:
+        return self.runs[0].suite
+
+    @property
+    def used(self) -> set[str]:
+        return {name for run in self.runs for name in run.used}
+
+    @property
+    def passed(self) -> bool:
+        return not any(run.failures for run in self.runs)
+
+    @property
+    def passed_first_check(self) -> bool:
+        return all(run.passed_first_check for run in self.runs)
+
+    @property
+    def first_failed_run(self) -> SuiteRun:
+        return next(run for run in self.runs if run.failures)
+
+    @property
+    def weight(self) -> float:
+        return sum(self.earning_checks().values())
+
+    def earning_checks(self) -> dict[str, float]:
+        """The checks that pass, with their weights. Under a cap, as many as stay below it."""
+        weights = self.suite.weights
+        right = {w.check: w.weight for w in weights if all(r.passes(w.check) for r in self.runs)}
+        max_share = min(run.max_share for run in self.runs)
+        if max_share == 1:
+            return right
+        room, counted = max_share * sum(each.weight for each in weights), {}
+        for check, weight in right.items():
+            if weight < room - 1e-9:
+                counted[check] = weight
+                room -= weight
+        return counted

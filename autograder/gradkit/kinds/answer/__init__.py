@@ -1,0 +1,1 @@
+"""A number or a choice, which only the grader can mark."""

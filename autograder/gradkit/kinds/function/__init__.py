@@ -1,0 +1,1 @@
+"""A function: call it on some inputs, and compare or judge what it returns."""

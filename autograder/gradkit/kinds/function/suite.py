@@ -1,0 +1,193 @@
+"""Put a function's cases to a worker, and see which checks pass."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from gradkit.core.cases import Case, CaseResult, CheckCases, Failure, size
+from gradkit.core.reply import Invocation
+from gradkit.core.suite import REPEATED, UNCHANGED, BrokenError, Call, Diagnosis, Judge, Signature
+from gradkit.core.text import printout, wrap
+from gradkit.core.wire import Opaque
+from gradkit.execution.submission import WorkerSession
+from gradkit.kinds import side_effects
+from gradkit.kinds.function import differencing, explain, patterns
+from gradkit.kinds.function.differencing import BY_FORMULA
+from gradkit.kinds.suite import Runs, Suite, SuiteRun, Workers
+
+
+@dataclass(kw_only=True)
+class FunctionSuite(Suite):
+    checks: list[CheckCases]
+    returns: Any = None  # names for the parts of the result; see `compare.label`
+    preceding_call: str = ""  # a function whose earlier calls must not matter
+
+    def cases(self) -> list[Case]:
+        return [case for check in self.checks for case in check.cases]
+
+    def run_public(self, workers: Workers) -> SuiteRun:
+        def job(session: WorkerSession) -> Runs:
+            public = self.run_in(session, hidden=False)
+            return Runs(public, [public])
+
+        return workers.run(job).public
+
+    def run_graded(self, workers: Workers, hidden: Callable[[], Any]) -> Runs:
+        def job(session: WorkerSession) -> Runs:
+            public = self.run_in(session, hidden=False)
+            if not self._may_earn_points(public):
+                return Runs(public, [public])
+            return Runs(public, [public, hidden().run_in(session, hidden=True)])
+
+        public, deciding = workers.run(job)
+        faults = [check for check, failure in deciding[-1].failures.items() if failure.fault]
+        if any(public.passes(check) for check in faults):
+            # check.py gives the public inputs all the time, memory and files. These are owed that.
+            with workers.fresh(workers.limits["cpu_seconds"]) as session:
+                return Runs(public, [public, hidden().run_in(session, hidden=True)])
+        return Runs(public, deciding)
+
+    def run_in(self, session: WorkerSession, hidden: bool) -> SuiteRun:
+        replies = iter(session.call([self.invocation(c) for c in self.cases()], hidden=hidden))
+        run = SuiteRun(self, hidden, used=set(session.used))
+        for check in self.checks:
+            results = [CaseResult(check.name, case, next(replies)) for case in check.cases]
+            if check.name == BY_FORMULA:
+                failure = differencing.find(results)
+                run.max_share = differencing.MAX_SHARE if failure else 1
+                run.too_slow = failure is not None and failure.symptom == differencing.SYMPTOM
+            else:
+                failure = mark(results, check.judge)
+                run.results += results
+            for result in results:
+                _forget_bulk(result, is_wrong=failure is not None)
+            if failure:
+                run.failures[check.name] = failure
+        order_failures(run)
+        if run.passed_first_check:
+            self._repeat(run, session, run.results[len(self.checks[0].cases) - 1])
+        return run
+
+    def may_blame_right_functions(self, runs: list[SuiteRun]) -> bool:
+        return not runs[0].too_slow
+
+    def signature(self, run: SuiteRun) -> Signature:
+        if self.checks[0].judge:  # Many results are right, so values tell nothing.
+            return side_effects.symptom_signature(run)
+        return Signature(behaviour=[result.behaviour() for result in run.results])
+
+    def is_explained(self, run: SuiteRun) -> bool:
+        check, failure = run.first_failure
+        return check == BY_FORMULA and not failure.fault
+
+    def diagnose(self, run: SuiteRun) -> Diagnosis:
+        check, failure = run.first_failure
+        if check in (UNCHANGED, REPEATED):
+            return side_effects.diagnose(run, self.preceding_call)
+        hint = next(each.hint for each in self.checks if each.name == check)
+        return patterns.observe(run, self.result_names(failure.result.case), hint)
+
+    def result_names(self, case: Case) -> Any:
+        return self.returns
+
+    def heading(self, run: SuiteRun, is_graded: bool) -> str:
+        check, failure = run.first_failure
+        if failure.never_ran:
+            return ""
+        if is_graded and check == self.weights[0].check:
+            return wrap(f'Fails the check "{check}", without which no other counts.')
+        return wrap(f'Fails the check "{check}".')
+
+    def evidence(self, run: SuiteRun) -> list[str]:
+        check, failure = run.first_failure
+        result, printed = failure.result, printout(failure.result.reply.printed)
+        if failure.never_ran or failure.symptom == differencing.SYMPTOM:
+            return [printed]
+        names = self.argument_names(result.case)
+        comparison = explain.comparison(check, failure, names, self.returns)
+        return [*comparison, printed, explain.reproduction(self, result)]
+
+    def debug_calls(self, check: str, case: Case) -> list[Invocation]:
+        again = self._second_calls(case) if check == REPEATED else []
+        return [self.invocation(case), *again]
+
+    def _may_earn_points(self, public: SuiteRun) -> bool:
+        return public.passed_first_check
+
+    def _second_calls(self, case: Case) -> list[Invocation]:
+        """The call, after one to the preceding function with other values of the same shapes."""
+        if not self.preceding_call:
+            return [self.invocation(case)]
+        others = [np.flip(arg) if isinstance(arg, np.ndarray) else arg for arg in case.args]
+        preceding = Invocation(self.preceding_call, others, tuple(case.keywords))
+        return [preceding, self.invocation(case)]
+
+    def _repeat(self, run: SuiteRun, session: WorkerSession, first: CaseResult) -> None:
+        """Make an earlier call again, after everything else, and expect the same result."""
+        reply = session.call(self._second_calls(first.case), hidden=run.hidden)[-1]
+        case = first.case
+        if self.checks[0].judge:
+            case = replace(case, expected=first.reply.value)
+        again = CaseResult(REPEATED, case, reply, not reply.fault and case.accepts(reply.value))
+        _forget_bulk(again, is_wrong=True)
+        run.results.append(again)
+        overwriters = [result for result in run.results if result.reply.overwrote]
+        if overwriters:
+            run.failures[REPEATED] = Failure(overwriters[0])
+        elif not again.right:
+            run.failures[REPEATED] = Failure(again)
+            run.used |= session.used
+
+
+def mark(results: list[CaseResult], judge: Judge | None = None) -> Failure | None:
+    """Decide one check."""
+    for result in results:
+        is_accepted = judge is not None or result.case.accepts(result.reply.value)
+        result.right = is_accepted and not result.reply.fault
+    failures = [Failure(result) for result in results if not result.right]
+    if failures:
+        return min(failures, key=_difficulty)
+    return _ask(judge, results) if judge else None
+
+
+def order_failures(run: SuiteRun) -> None:
+    """Put the failure that teaches best first, and a changed argument last."""
+    if run.passed_first_check:
+        run.failures = dict(sorted(run.failures.items(), key=lambda item: _difficulty(item[1])))
+    if run.too_slow:  # Finite differences explain the other failures too.
+        run.failures = {BY_FORMULA: run.failures[BY_FORMULA]} | run.failures
+    changers = [result for result in run.results if result.reply.changed]
+    if changers:
+        run.failures[UNCHANGED] = Failure(min(changers, key=lambda each: size(each.case.args)))
+
+
+def _difficulty(failure: Failure) -> int:
+    """Calls after a fatal one only inherit its fault, so those keep their order, and come last."""
+    return sys.maxsize if failure.ended_the_worker else size(failure.result.case.args)
+
+
+def _ask(judge: Judge, results: list[CaseResult]) -> Failure | None:
+    calls = [Call(each.case.args, each.reply.value, each.reply.callbacks) for each in results]
+    try:
+        with np.errstate(all="ignore"):
+            judge(calls)
+    except BrokenError as error:
+        culprits = [result for result, call in zip(results, calls) if call is error.call]
+        return Failure((culprits or results)[0], error.symptom, error.seen)
+    except (ValueError, TypeError, LookupError, ArithmeticError, AttributeError):
+        # A student can return anything, and that must never count as the grader's fault.
+        seen = "The result does not have the form that the docstring describes."
+        return Failure(results[0], "wrong-form", seen)
+    return None
+
+
+def _forget_bulk(result: CaseResult, is_wrong: bool) -> None:
+    """Runs are kept until the submission is done, so they must not hoard what it returns."""
+    result.reply.callbacks = []
+    if is_wrong:
+        entries = size(result.reply.value)
+        if entries > 2000 + 2 * size(result.case.expected):
+            result.reply.value = Opaque(f"value with about {entries:,} entries")

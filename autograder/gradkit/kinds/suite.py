@@ -1,0 +1,143 @@
+"""What every kind of question gives the grader: a suite, which holds no code that solves it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, NamedTuple, Protocol
+
+from gradkit.core.cases import Case, CaseResult, Failure
+from gradkit.core.reply import Invocation
+from gradkit.core.suite import Diagnosis, Signature, Weight
+from gradkit.execution.submission import WorkerSession
+
+Function = Callable[..., Any]
+
+
+@dataclass
+class SuiteRun:
+    suite: "Suite"
+    hidden: bool = False  # whether the code has seen hidden inputs
+    results: list[CaseResult] = field(default_factory=list)
+    failures: dict[str, Failure] = field(default_factory=dict)  # by check, the one to show first
+    used: set[str] = field(default_factory=set)  # the questions whose code it reached
+    scores: list[float] = field(default_factory=list)  # of a trained model, on each set of rows
+    max_share: float = 1  # of the points, which is less for a method that was ruled out
+    too_slow: bool = False  # whether its callers would waste their time on it
+
+    @property
+    def passed_first_check(self) -> bool:
+        return self.suite.weights[0].check not in self.failures
+
+    @property
+    def first_failure(self) -> tuple[str, Failure]:
+        return next(iter(self.failures.items()))
+
+    def passes(self, check: str) -> bool:
+        return self.passed_first_check and check not in self.failures
+
+
+class Runs(NamedTuple):
+    public: SuiteRun  # all that may be shown before grades are published
+    deciding: list[SuiteRun]  # A check earns its points if it passes in each of these.
+
+
+class Workers(Protocol):
+    """Workers that hold one submission, with the stand-ins of one try in place."""
+
+    @property
+    def limits(self) -> dict[str, float]: ...
+
+    def fresh(self, seconds: float) -> AbstractContextManager[WorkerSession]: ...
+
+    def run(self, job: Callable[[WorkerSession], Runs]) -> Runs:
+        """Do a quick job, perhaps in a worker that has passed another question."""
+
+    def scoring_functions(self, names: list[str]) -> dict[str, Function]:
+        """Course functions to score a model with. One that cannot work raises UnscorableError."""
+
+
+class UnscorableError(Exception):
+    """The student's own functions, which score a model in check.py, do not work yet."""
+
+
+@dataclass(kw_only=True)
+class Suite(ABC):
+    """One question's inputs and expected values: the public ones, or one student's hidden ones."""
+
+    name: str
+    module: str
+    parameters: list[str]
+    weights: list[Weight]  # Nothing is earned unless the first of these checks passes.
+    form: Any = ""  # the types in the reference's result; see `core.forms`
+    replaceable: bool = True  # whether the reference can stand in for it
+
+    is_slow: ClassVar[bool] = False  # It is graded last, and tried as few times as possible.
+    is_secret: ClassVar[bool] = False  # A stand-in for it would give an answer away.
+    shares_state: ClassVar[bool] = False  # Another's mistake can reach it despite a stand-in.
+
+    # Running it.
+
+    @abstractmethod
+    def run_public(self, workers: Workers) -> SuiteRun: ...
+
+    @abstractmethod
+    def run_graded(self, workers: Workers, hidden: Callable[[], "Suite"]) -> Runs: ...
+
+    @abstractmethod
+    def cases(self) -> list[Case]:
+        """Those on which the reference's own calls are recorded for check.py."""
+
+    def invocation(self, case: Case) -> Invocation:
+        return Invocation(self.name, case.args, tuple(case.keywords))
+
+    def scoring_functions(self) -> list[str]:
+        """The other questions that it needs in order to judge a result."""
+        return []
+
+    def attributes(self) -> list[str] | None:
+        """For a method: the attributes that the student's object and the reference's share."""
+        return None
+
+    def may_blame_right_functions(self, runs: list[SuiteRun]) -> bool:
+        """Whether the types, rounding or speed of functions that pass might explain a failure."""
+        return True
+
+    def excuse(self, run: SuiteRun, faulty: Collection[str]) -> SuiteRun:
+        """The run without the failures that can be put down to the `faulty` questions."""
+        return run
+
+    # Explaining it.
+
+    @abstractmethod
+    def signature(self, run: SuiteRun) -> Signature: ...
+
+    @abstractmethod
+    def diagnose(self, run: SuiteRun) -> Diagnosis:
+        """What can be seen of a failure that is no exception and no known mistake."""
+
+    def is_explained(self, run: SuiteRun) -> bool:
+        """Whether the failure's own finding is better than any known mistake's hint."""
+        return False
+
+    def may_explain_hidden(self, run: SuiteRun) -> bool:
+        """Whether a diagnosis of a hidden run repeats nothing that the code was told."""
+        return False
+
+    def heading(self, run: SuiteRun, is_graded: bool) -> str:
+        return ""
+
+    def summary(self, run: SuiteRun) -> str:
+        """Shown whether it passes or not."""
+        return ""
+
+    def evidence(self, run: SuiteRun) -> list[str]:
+        """Paragraphs on the first failure of a public run."""
+        return []
+
+    def argument_names(self, case: Case) -> list[str]:
+        return [*self.parameters[: len(case.args) - len(case.keywords)], *case.keywords]
+
+    def debug_calls(self, check: str, case: Case) -> list[Invocation]:
+        """The calls that show a failure again."""
+        return [self.invocation(case)]
