@@ -140,8 +140,8 @@ def test_where_nothing_can_confine_grading_stops(course, tmp_path, command):
         "raise Exception(seen)",
         "raise type('E' + seen, (Exception,), {})",
         "return seen",
-        "channel.send('note', 'ValueError', seen, [['outputs', 1, seen]]); return 0",
-        "channel.send('stopped', [[0, ['timeout', seen, [['outputs', 1, seen]]], [], False, "
+        "channel.send('Note', ['ValueError', seen, [['outputs', 1, seen]]]); return 0",
+        "channel.send('Stopped', [[0, ['timeout', seen, [['outputs', 1, seen]]], [], False, "
         "seen, []]])",
         "open('smuggled', 'w').write(seen); return 0",
     ],

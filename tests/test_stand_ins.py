@@ -76,7 +76,7 @@ def test_a_wrong_generator_is_stood_in_for_by_something_like_it(course, grader):
         (
             "train_digits",
             "import gc; c = [o for o in gc.get_objects() if type(o).__name__ == 'Channel'][0]\n"
-            "init_params([1, 1], rng); c.send('serve', 'train_spirals', [X, Y, None])\n"
+            "init_params([1, 1], rng); c.send('AskStandIn', 'train_spirals', [X, Y, None], [])\n"
             "return c.receive()[1]",
         ),
     ],

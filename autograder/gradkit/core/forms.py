@@ -1,9 +1,11 @@
 """Give a result the types that the reference's has, so that its callers can rely on them.
 
 A form is plain data: "f", "i" or "b" for an array of that kind, "number", "" for anything else,
-or a list of "list" or "tuple" and then the forms of the items. A single one serves all items.
+a dict of forms, or a list of "list" or "tuple" and then the forms of the items. In such a list, a
+single form serves all items.
 """
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -15,6 +17,8 @@ _DTYPES = {"f": np.float64, "i": np.int64, "b": np.bool_}
 
 
 def form_of(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: form_of(item) for key, item in zip(to_wire(value.keys()), value.values())}
     if isinstance(value, list | tuple):
         forms = [form_of(item) for item in value]
         if all(form == forms[0] for form in forms):
@@ -30,6 +34,10 @@ def conform(value: Any, form: Any) -> Any:
     if not form or value is None:
         return value
     try:
+        if isinstance(form, dict):
+            if not isinstance(value, Mapping):
+                return value
+            return {key: conform(item, form.get(key, "")) for key, item in value.items()}
         if isinstance(form, list):
             kind, *forms = form
             items = list(value)

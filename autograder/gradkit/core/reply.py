@@ -1,14 +1,23 @@
-"""What came back from one call, checked field by field before anything relies on it."""
+"""One call to student code, and what came back from it."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
-
-from gradkit.core.wire import WireError, is_plain
 
 # After one of these the worker is gone, and the question's other calls never happen.
 FATAL = {"timeout", "asleep", "deadline", "killed", "crash", "exit", "files", "threads", "returned"}
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+class Invocation(NamedTuple):
+    name: str
+    args: list[Any]
+    keywords: tuple[str, ...] = ()  # the names of the last `args`, which are passed by keyword
+
+    def apply(self, function: Callable[..., Any]) -> Any:
+        count = len(self.args) - len(self.keywords)
+        return function(*self.args[:count], **dict(zip(self.keywords, self.args[count:])))
 
 
 class Frame(NamedTuple):
@@ -21,6 +30,15 @@ class Fault(NamedTuple):
     kind: str  # an exception's class, or a lower-case word such as "timeout"
     message: str = ""
     frames: tuple[Frame, ...] = ()  # in the student's files only, innermost last
+
+    def cleaned(self) -> "Fault":
+        """A worker's fault, cut short and made safe to show."""
+        frames = tuple(
+            Frame(printable(frame.module[:60]), frame.line, printable(frame.function[:60]))
+            for frame in self.frames[-8:]
+            if 0 <= frame.line < 1 << 31
+        )
+        return Fault(printable(self.kind[:60]), printable(self.message[:400]), frames)
 
 
 class Callback(NamedTuple):
@@ -41,42 +59,5 @@ class Reply:
     callbacks: list[Callback] = field(default_factory=list)
 
 
-def as_list(value: Any) -> list[Any]:
-    """For `match`, whose sequence patterns would also take an array, and raise on a 0-d one."""
-    return value if isinstance(value, list) else []
-
-
-def parse_reply(fields: Any, max_printed: int) -> Reply:
-    match as_list(fields):
-        case [value, fault, list(changed), bool(overwrote), str(printed), list(first_nan)] if (
-            is_plain(value) and all(type(position) is int for position in changed)
-        ):
-            return Reply(
-                value,
-                None if fault is None else parse_fault(fault),
-                tuple(changed),
-                overwrote,
-                printed and printable(printed[:max_printed]),
-                _parse_frames(first_nan),
-            )
-    raise WireError("not a reply")
-
-
-def parse_fault(fields: Any) -> Fault:
-    match as_list(fields):
-        case [str(kind), str(message), list(frames)]:
-            return Fault(printable(kind[:60]), printable(message[:400]), _parse_frames(frames))
-    raise WireError("not a fault")
-
-
 def printable(text: str) -> str:
     return _UNPRINTABLE.sub("?", text)
-
-
-def _parse_frames(frames: list[Any]) -> tuple[Frame, ...]:
-    parsed = []
-    for frame in frames[-8:]:
-        match as_list(frame):
-            case [str(module), int(line), str(function)] if 0 <= line < 1 << 31:
-                parsed.append(Frame(printable(module[:60]), line, printable(function[:60])))
-    return tuple(parsed)

@@ -1,7 +1,7 @@
 """Plain data over a pipe: JSON for the structure, then the raw bytes of its arrays.
 
-Every JSON object stands for something that JSON lacks, such as an array. Decoding runs no code
-and allocates in proportion to the bytes received, whatever they are.
+Every JSON object stands for something that JSON lacks, such as an array or a dict. Decoding runs
+no code and allocates in proportion to the bytes received, whatever they are.
 """
 
 import json
@@ -18,6 +18,8 @@ MAGIC = b"\0gk1"
 HEADER = struct.Struct("<4sII")  # magic, length of the JSON, length of the arrays
 MAX_JSON = 1 << 21
 MAX_DEPTH = 16
+MAX_KEYS = 100_000  # in one dict
+_LONG = 64  # A longer text or list of numbers travels as raw bytes, outside the limit on JSON.
 _DTYPES: dict[str, np.dtype[Any]] = {
     "f": np.dtype("<f8"),
     "i": np.dtype("<i8"),
@@ -59,10 +61,30 @@ class Handle:
     name: str
 
 
+def is_numbers(value: Any) -> bool:
+    """Whether this is a list of Python's own numbers, which can be handled all at once."""
+    if type(value) is not list or not value or type(value[0]) not in (float, int):
+        return False
+    return set(map(type, value)) <= {float, int}
+
+
 def encode(message: Any) -> bytes:
     blobs: list[bytes] = []
 
-    def special(value: Any) -> Any:
+    def to_json(value: Any) -> Any:
+        if value is None or isinstance(value, float | int):
+            return value
+        if isinstance(value, str):
+            if len(value) <= _LONG:
+                return value
+            blobs.append(value.encode(errors="surrogatepass"))
+            return {"text": len(blobs[-1])}
+        if isinstance(value, list | tuple):
+            if len(value) > _LONG and _fits_an_array(value):
+                return {"list": to_json(np.array(value))}
+            return [to_json(item) for item in value]
+        if isinstance(value, dict):
+            return {"dict": [to_json(list(value)), to_json(list(value.values()))]}
         if isinstance(value, np.ndarray):
             kind = value.dtype.kind
             blobs.append(value.astype(_DTYPES[kind], copy=False).tobytes())
@@ -82,14 +104,23 @@ def encode(message: Any) -> bytes:
             return {"function": value.__name__}
         raise TypeError(f"a {type(value).__name__} cannot be sent to a worker")
 
-    text = json.dumps(message, default=special, check_circular=False, separators=(",", ":"))
+    text = json.dumps(to_json(message), check_circular=False, separators=(",", ":"))
     blob = b"".join(blobs)
     return HEADER.pack(MAGIC, len(text), len(blob)) + text.encode() + blob
 
 
+def _fits_an_array(items: list[Any] | tuple[Any, ...]) -> bool:
+    """Whether an array would give back the same items, of the same types."""
+    types = set(map(type, items))
+    return types in ({float}, {bool}) or (types == {int} and max(map(abs, items)) < 1 << 63)
+
+
 def decode(frame: bytes, function: Callable[[str], Any] = Opaque) -> Any:
     """The message in `frame`. Its arrays are read-only; `function` resolves a function's name."""
-    offset = 0
+    offset, items_left = (
+        0,
+        len(frame) // 8 + MAX_JSON,
+    )  # A bool is one byte here, and eight in a list.
 
     def take(size: int) -> int:
         nonlocal offset
@@ -99,6 +130,7 @@ def decode(frame: bytes, function: Callable[[str], Any] = Opaque) -> Any:
         return offset - size
 
     def special(marker: dict[str, Any]) -> Any:
+        nonlocal items_left
         ((tag, detail),) = marker.items()
         if tag in _DTYPES:
             if len(detail) > MAX_DEPTH or not all(type(n) is int and n >= 0 for n in detail):
@@ -109,6 +141,15 @@ def decode(frame: bytes, function: Callable[[str], Any] = Opaque) -> Any:
             return np.ndarray(detail, _DTYPES[tag], frame, take(size * _DTYPES[tag].itemsize))
         if tag == "bytes":
             return frame[take(detail) : offset]
+        if tag == "text":
+            return frame[take(detail) : offset].decode(errors="surrogatepass")
+        if tag == "list" and isinstance(detail, np.ndarray) and detail.ndim == 1:
+            items_left -= len(detail)
+            if items_left < 0:
+                raise TooLargeError
+            return detail.tolist()
+        if tag == "dict":
+            return _to_dict(*detail)
         if tag == "rng":
             return Rng(int(detail[0]), bool(detail[1]))
         if tag in ("opaque", "function") and isinstance(detail, str):
@@ -125,10 +166,21 @@ def decode(frame: bytes, function: Callable[[str], Any] = Opaque) -> Any:
         raise WireError("not a message") from None
 
 
+def _to_dict(keys: Any, items: Any) -> dict[int | str, Any]:
+    if not (isinstance(keys, list) and isinstance(items, list) and len(keys) <= MAX_KEYS):
+        raise ValueError("not a dict")
+    if not all(type(key) is str or (type(key) is int and abs(key) < 1 << 63) for key in keys):
+        raise ValueError("not a key")
+    return dict(zip(keys, items, strict=True))
+
+
 def is_plain(value: Any, depth: int = 0) -> bool:
     """Whether a decoded value is safe to walk and to turn into floats."""
+    if isinstance(value, dict):
+        value = list(value.values())
     if isinstance(value, list):
-        return depth < MAX_DEPTH and all(is_plain(item, depth + 1) for item in value)
+        items = (item for item in value if type(item) is not float)
+        return depth < MAX_DEPTH and all(is_plain(item, depth + 1) for item in items)
     if isinstance(value, bytes | Handle):
         return False
     return not isinstance(value, int) or abs(value) < 1 << 63

@@ -1,5 +1,5 @@
-"""Step 2: run student code in a separate, confined process.
+"""Run student code, usually in a separate, confined process.
 
-The modules here are the trusted end. `inside/` is what runs in the worker, `confine/` is what
-locks it in, and `wire` is all that the two ends share.
+The modules here are the trusted end: start at `submission.py`. `worker/` is what runs in the
+worker, `sandbox/` is what locks it in, and `messages.py` is all that the two ends say.
 """

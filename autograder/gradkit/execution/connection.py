@@ -1,83 +1,93 @@
 """The trusted end of the pipe to one worker process, and what it means when that worker ends."""
 
 import re
-from typing import Any
 
-from gradkit.core.reply import Fault, Frame, as_list, printable
+from gradkit.core.reply import Fault, Frame, printable
 from gradkit.core.wire import Channel, Handle, HungUpError, TooLargeError, WireError
-from gradkit.execution.launcher import Launcher
-from gradkit.execution.watchdog import Watch
+from gradkit.execution import scratch
+from gradkit.execution.executor import Listener
+from gradkit.execution.messages import Failed, Message, PipeLink, Ready
+from gradkit.execution.processes import Process
+from gradkit.execution.watchdog import Watch, Watchdog
 
 _CRASH_FRAME = re.compile(r'File "([\w/]{1,60})\.py", line (\d{1,9}) in (\S{1,60})')
 _GRACE = 2  # seconds, so that a worker's own count of its sleep runs out first
 _KILLED = -9  # by the kernel, at the hard limit on CPU time
 
 
-class Connection:
-    def __init__(self, launcher: Launcher, limits: dict[str, float], deadline: float) -> None:
-        self._launcher, self._process = launcher, launcher.start()
-        allowance = limits["returned_mb"] * 1e6
-        self._channel = Channel(self._process.reader, self._process.writer, allowance)
+class PipeConnection:
+    """See `executor.Connection` for what each method means."""
+
+    def __init__(
+        self, process: Process, watchdog: Watchdog, limits: dict[str, float], deadline: float
+    ) -> None:
+        self._process, self._watchdog = process, watchdog
+        self._channel = Channel(process.reader, process.writer, limits["returned_mb"] * 1e6)
+        self._link = PipeLink(self._channel)
         patience = limits["hard_seconds"] + _GRACE
-        self._watch = Watch(self._process.pid, limits, patience, deadline, launcher.fork)
+        self._watch = Watch(process.pid, limits, patience, deadline, process.can_signal)
         self._status: int | None = None
-        self.relayed: tuple[str, ...] = ()  # the kinds of message that are passed on, not kept
-        launcher.watchdog.add(self._watch)
+        self.passed_on: tuple[type, ...] = ()
+        watchdog.add(self._watch)
 
     @property
     def verdict(self) -> str:
-        """The limit that the worker has broken, as seen from outside, if any."""
-        if not self._watch.verdict and self._launcher.watchdog.too_many_files(self._watch.limits):
+        if not self._watch.verdict and self._watchdog.too_many_files(self._watch.limits):
             return "files"
         return self._watch.verdict
 
-    def begin(self, *job: Any) -> None:
-        """Hand over the job. No student code has run yet, so a failure here is the grader's."""
-        self.send(*job)
+    def begin(self, job: Message) -> None:
         try:
-            answer = self.receive()
+            answer = self.exchange(job, (Ready, Failed), lambda message: None)
         except WireError:
-            answer = ["it ended"]
-        if answer != ["ready"] and self._watch.verdict != "deadline":
-            raise RuntimeError(f"a worker could not start: {answer}")
+            answer = Failed("it ended")
+        if isinstance(answer, Failed) and self._watch.verdict != "deadline":
+            raise RuntimeError(f"a worker could not start: {answer.error}")
+
+    def exchange(self, sent: Message, until: tuple[type, ...], listener: Listener) -> Message:
+        self._send(sent)
+        while True:
+            received = self._receive()
+            if isinstance(received, until):
+                return received
+            answer = listener(received)
+            if answer is not None:
+                self._send(answer)
 
     def renew(self, seconds: float) -> None:
-        """Start on another question: an empty scratch folder, and new allowances."""
-        self._launcher.clear_scratch()
+        scratch.clear(self._watchdog.scratch)
         self._watch.seconds, self._watch.idle = seconds, 0
         self._channel.allowance = self._watch.limits["returned_mb"] * 1e6
 
-    def send(self, *message: Any) -> None:
-        self._watch.waiting = True
-        self._channel.send(*message)
-
-    def receive(self) -> list[Any]:
-        """A message that is only passed on must fit in the allowance, but uses none of it."""
-        self._watch.waiting, allowance = True, self._channel.allowance
-        try:
-            message = as_list(self._channel.receive(Handle))
-        finally:
-            self._watch.waiting = False
-        if not (message and isinstance(message[0], str)):
-            raise WireError("unexpected message")
-        if message[0] in self.relayed:
-            self._channel.allowance = allowance
-        return message
-
     def cause(self, error: WireError) -> Fault:
-        """End the worker, and say why the conversation broke off."""
-        verdict, status = self.verdict, self.close()
+        verdict = self.verdict
+        self.close()
         if verdict or isinstance(error, TooLargeError):
             return Fault(verdict or "returned")
         last_words = error.args[0] if isinstance(error, HungUpError) else ""
-        if isinstance(error, HungUpError) and not last_words and status == _KILLED:
+        if isinstance(error, HungUpError) and not last_words and self._status == _KILLED:
             return Fault("killed")
         found = _CRASH_FRAME.findall(printable(last_words))[:6]
         return Fault("crash", "", tuple(Frame(m, int(n), f) for m, n, f in reversed(found)))
 
-    def close(self) -> int:
+    def close(self) -> None:
         if self._status is None:
-            self._launcher.watchdog.remove(self._watch)
+            self._watchdog.remove(self._watch)
             self._status = 0
-            self._status = self._launcher.stop(self._process)
-        return self._status
+            self._status = self._process.reap()
+            scratch.clear(self._watchdog.scratch)
+
+    def _send(self, sent: Message) -> None:
+        self._watch.waiting = True
+        self._link.send(sent)
+
+    def _receive(self) -> Message:
+        """A message that is only passed on must fit in the allowance, but uses none of it."""
+        self._watch.waiting, allowance = True, self._channel.allowance
+        try:
+            received = self._link.receive(Handle)
+        finally:
+            self._watch.waiting = False
+        if isinstance(received, self.passed_on):
+            self._channel.allowance = allowance
+        return received

@@ -2,47 +2,43 @@
 
 import math
 import time
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 
-from gradkit.core.reply import Callback, Fault, Frame, Reply, parse_fault, parse_reply
+from gradkit.core.reply import Callback, Fault, Frame, Invocation, Reply
 from gradkit.core.source import to_text
-from gradkit.core.wire import Handle, WireError, is_plain
-from gradkit.execution.connection import Connection
-from gradkit.execution.launcher import Launcher
+from gradkit.core.values import iter_leaves
+from gradkit.core.wire import WireError
+from gradkit.execution import messages
+from gradkit.execution.executor import Executor
+from gradkit.execution.messages import FunctionResult, Message, Place, RunFunction, StandIn
 from gradkit.execution.worker.compiler import TOO_COMPLEX
-from gradkit.execution.worker.stand_ins import StandIn
-
-Call = tuple[str, Sequence[Any]]  # a function's name, and its arguments
 
 # Talking to a stand-in is not on the student's clock, so the hard limits leave room for it.
 STAND_IN_FACTOR = 2
 _MAX_RESTARTS = 5  # after these, every top-level statement that could hang is skipped
 _MAX_NOTES = 10
-
-
-class Request(NamedTuple):
-    """A stand-in asks for a call to one of the functions that it was given."""
-
-    function: str
-    args: list[Any]
+_COMPILED = (messages.Compiled, messages.Failed)
+_FINISHED = (messages.Done, messages.Stopped)
 
 
 class Server(Protocol):
-    """Answers for the functions that are stood in for."""
+    """Answers for the functions that are stood in for.
 
-    def start(self, name: str, args: list[Any]) -> Reply | Request: ...
+    With RunFunction, it asks for a call to one of the functions that it was given.
+    """
 
-    def resume(self, value: Any, error: str) -> Reply | Request:
-        """Carry on with the outcome of the latest request."""
+    def start(self, call: Invocation) -> Reply | RunFunction: ...
+
+    def resume(self, result: FunctionResult) -> Reply | RunFunction:
+        """Carry on with the outcome of the latest RunFunction."""
 
 
 @dataclass
 class CompiledSubmission:
-    launcher: Launcher
+    executor: Executor
     limits: dict[str, float]
     module_of: Mapping[str, str]  # each course function's module
     sources: Mapping[str, bytes]
@@ -50,23 +46,30 @@ class CompiledSubmission:
     portable: bool = False  # whether to refuse what another Python or NumPy may lack
     compiled: dict[str, bytes] = field(default_factory=dict)
     notes: dict[Fault, None] = field(default_factory=dict)  # top-level statements that failed
-    skipped: list[tuple[str, int]] = field(default_factory=list)  # those that hung or crashed
+    skipped: list[Place] = field(default_factory=list)  # those that hung or crashed
 
     def __post_init__(self) -> None:
         """Compile in a worker, as hostile source can crash a compiler. None of it runs there."""
-        limits = {**self.limits, "hard_seconds": self.limits["cpu_seconds"]}
-        while pending := [pair for pair in self.sources.items() if pair[0] not in self.compiled]:
-            roomy = {**limits, "returned_mb": math.inf}
-            with closing(Connection(self.launcher, roomy, math.inf)) as connection:
-                connection.begin("compile", list(limits.items()), self.portable, *pending)
-                for name, _ in pending:
+        limits = {
+            **self.limits,
+            "hard_seconds": self.limits["cpu_seconds"],
+            "returned_mb": math.inf,
+        }
+        pending = [name for name in self.sources if name not in self.compiled]
+        while pending:
+            with closing(self.executor.connect(limits, math.inf)) as connection:
+                connection.begin(messages.CompileJob(limits, self.portable))
+                while pending:
+                    name = pending.pop(0)
+                    request = messages.Compile(name, self.sources[name])
                     try:
-                        outcome, self.compiled[name] = connection.receive()
+                        answer = connection.exchange(request, _COMPILED, _unexpected)
                     except WireError:
                         self.compiled[name] = TOO_COMPLEX
                         break
-                    if outcome != "compiled":
-                        raise RuntimeError(f"compiling {name}.py failed: {self.compiled[name]!r}")
+                    if not isinstance(answer, messages.Compiled):
+                        raise RuntimeError(f"compiling {name}.py failed: {answer}")
+                    self.compiled[name] = answer.statements
 
     def line(self, frame: Frame) -> str:
         lines = to_text(self.sources.get(frame.module, b"")).split("\n")
@@ -99,68 +102,84 @@ class WorkerSession:
 
     def __init__(
         self,
-        program: CompiledSubmission,
+        submission: CompiledSubmission,
         seconds: float,
         stand_ins: Sequence[StandIn],
         server: Server | None,
     ) -> None:
-        self._program, self._stand_ins, self._server = program, stand_ins, server
-        self._served = {each.name for each in stand_ins if each.ask}
-        hard_seconds = seconds * STAND_IN_FACTOR if self._served else seconds
-        self._limits = {**program.limits, "question_seconds": seconds, "hard_seconds": hard_seconds}
-        self._connection = Connection(program.launcher, self._limits, program.deadline)
-        self._connection.relayed = ("serve", "returned")
-        self._statements: list[tuple[str, int]] = []  # the top-level statements under way
-        self.fatal = Fault("deadline") if time.monotonic() > program.deadline else None
+        self._submission, self._stand_ins, self._server = submission, list(stand_ins), server
+        self._substituted = {each.name for each in stand_ins if each.ask}
+        hard_seconds = seconds * STAND_IN_FACTOR if self._substituted else seconds
+        self._limits = submission.limits | {
+            "question_seconds": seconds,
+            "hard_seconds": hard_seconds,
+        }
+        self._connection = submission.executor.connect(self._limits, submission.deadline)
+        self._connection.passed_on = (messages.AskStandIn, FunctionResult)
+        self._statements: list[Place] = []  # the top-level statements under way
+        self._secret = False  # Once it has seen hidden inputs, nothing that it says is noted.
+        self._arguments: Sequence[Sequence[Any]] = ()  # of each call in the request under way
+        self._callbacks: dict[int, list[Callback]] = {}  # by the position of the call
+        self.fatal = Fault("deadline") if time.monotonic() > submission.deadline else None
         self.module = ""
-        self.secret = False  # Once it has seen hidden inputs, nothing that it says is noted.
         self.used: set[str] = set()  # the course functions that the last calls reached
 
-    def load(self, module: str) -> tuple[str, int] | None:
+    def load(self, module: str) -> Place | None:
         """Import `module`. Return the top-level statement that ended the worker, if one did."""
-        program, self.module = self._program, module
-        skipped = program.skipped if len(program.skipped) < _MAX_RESTARTS else None
-        tables: list[Mapping[str, Any]] = [self._limits, program.compiled, program.module_of]
-        limits, *rest = [list(table.items()) for table in tables]
+        submission, self.module = self._submission, module
         if not self.fatal:
-            self._connection.begin("load", limits, module, *rest, self._stand_ins, skipped)
-            self._collect([])
+            job = messages.RunJob(
+                limits=self._limits,
+                module=module,
+                compiled=submission.compiled,
+                module_of=dict(submission.module_of),
+                stand_ins=self._stand_ins,
+                skipped=submission.skipped if len(submission.skipped) < _MAX_RESTARTS else None,
+            )
+            self._connection.begin(job)
+            self.request(messages.Load(), [], hidden=False)
         self.used = set()
         if not (self.fatal and self._statements):
             return None
         stuck = self._statements[-1]
-        program.note(Fault(self.fatal.kind, "", (Frame(*stuck, ""),)))
+        submission.note(Fault(self.fatal.kind, "", (Frame(stuck.module, stuck.line, ""),)))
         return stuck
 
     def reload(self, seconds: float) -> None:
         """Import the student's modules anew, with `seconds` for that and for all that follows."""
         self._connection.renew(seconds)
-        self._connection.send("reload", seconds)
-        self._collect([])
+        self.request(messages.Reload(seconds), [], hidden=False)
 
-    def call(self, calls: Sequence[Call]) -> list[Reply]:
-        self.used = set()
-        replies = []
-        if not self.fatal:
-            self._connection.send("call", calls)
-            replies = self._collect(calls)
-        return replies + [Reply(fault=self.fatal) for _ in calls[len(replies) :]]
+    def call(self, calls: Sequence[Invocation], *, hidden: bool) -> list[Reply]:
+        """One reply for each call. After `hidden` calls, the session stays secret."""
+        arguments = [call.args for call in calls]
+        return self.request(messages.Call(list(calls)), arguments, hidden=hidden)
 
-    def relay(self, *message: Any) -> Reply | Request:
-        """As a stand-in: begin or resume one call, and go on until it ends or makes a request."""
+    def request(
+        self, request: Message, arguments: Sequence[Sequence[Any]], *, hidden: bool
+    ) -> list[Reply]:
+        """Send any request. It has one reply for each list of `arguments` in it.
+
+        The worker may call back the functions in those lists.
+        """
+        self._secret = self._secret or hidden
+        self._arguments, self._callbacks, self.used = arguments, {}, set()
+        replies = [] if self.fatal else self._collect(request)
+        return replies + [Reply(fault=self.fatal) for _ in arguments[len(replies) :]]
+
+    def relay(self, step: Invocation | FunctionResult) -> Reply | RunFunction:
+        """As a stand-in: begin or resume one call, until it ends or needs a function run."""
         if self.fatal:
             return Reply(fault=self.fatal)
-        self._connection.relayed = ("used", "callback", "done")
-        self._connection.send(*message)
+        self._connection.passed_on = (messages.Used, RunFunction, messages.Done)
+        sent = messages.Call([step]) if isinstance(step, Invocation) else step
         try:
-            while True:
-                match self._connection.receive():
-                    case ["callback", str(function), list(args), _]:
-                        return Request(function, args)
-                    case ["done", [fields]]:
-                        return parse_reply(fields, 0)
-                    case ["stopped", *_]:
-                        raise WireError("it ran into a limit")
+            answer = self._connection.exchange(sent, (RunFunction, *_FINISHED), lambda _: None)
+            if isinstance(answer, RunFunction):
+                return answer
+            if isinstance(answer, messages.Done) and len(answer.outcomes) == 1:
+                return answer.outcomes[0].to_reply(0)
+            raise WireError("it ran into a limit")
         except WireError as error:
             self.fatal = self._connection.cause(error)
             return Reply(fault=self.fatal)
@@ -168,73 +187,74 @@ class WorkerSession:
     def close(self) -> None:
         self._connection.close()
 
-    def _collect(self, calls: Sequence[Call]) -> list[Reply]:
-        callbacks: dict[int, list[Callback]] = defaultdict(list)
+    def _collect(self, request: Message) -> list[Reply]:
+        count, max_printed = len(self._arguments), int(self._limits["printed_kb"] * 1000)
         try:
-            ending, raw = self._converse(calls, callbacks)
-            printed = int(self._limits["printed_kb"] * 1000)
-            replies = [parse_reply(fields, printed) for fields in raw[: len(calls) + 1]]
-            if ending == "stopped" and replies and (fault := replies[-1].fault):
+            ending = self._connection.exchange(request, _FINISHED, self._listen)
+            assert isinstance(ending, _FINISHED)
+            stopped = isinstance(ending, messages.Stopped)
+            replies = [outcome.to_reply(max_printed) for outcome in ending.outcomes[: count + 1]]
+            fault = replies[-1].fault if replies else None
+            if stopped and fault:
                 self.fatal = fault._replace(kind=self._connection.verdict or fault.kind)
                 if self.fatal.kind in ("files", "threads"):
                     return []  # Any of the calls may have passed the limit unseen.
                 replies[-1].fault = self.fatal
-            elif ending == "stopped" or len(replies) != len(calls) or self._connection.verdict:
+            elif stopped or len(replies) != count or self._connection.verdict:
                 raise WireError
         except WireError as error:
             self.fatal = self._connection.cause(error)
             return []
         for position, reply in enumerate(replies):
-            reply.callbacks = callbacks.get(position, [])
-        return replies[: len(calls)]
+            reply.callbacks = self._callbacks.get(position, [])
+        return replies[:count]
 
-    def _converse(
-        self, calls: Sequence[Call], callbacks: dict[int, list[Callback]]
-    ) -> tuple[str, list[Any]]:
-        while True:
-            match self._connection.receive():
-                case ["done" | "stopped" as ending, list(replies)]:
-                    return ending, replies
-                case ["used", str(name)] if name in self._program.module_of:
-                    self.used.add(name)
-                case ["begin", str(module), int(line)] if module in self._program.sources:
-                    self._statements.append((module, line))
-                case ["end"] if not self._connection.verdict:
-                    del self._statements[-1:]
-                case ["note", *fields]:
-                    if not self.secret:
-                        self._program.note(parse_fault(fields))
-                case ["again", int(at)]:
-                    callbacks.pop(at, None)
-                case ["serve", str(name), list(args)] if name in self._served and self._server:
-                    if not all(isinstance(arg, Handle) or is_plain(arg) for arg in args):
-                        raise WireError("not plain data")
-                    self.used.add(name)
-                    self._pass_on(self._server.start(name, args))
-                case ["returned", value, str(error)] if self._server and is_plain(value):
-                    self._pass_on(self._server.resume(value, error))
-                case ["callback", str(name), list(args), int(at)] if 0 <= at < len(calls):
-                    self._connection.send(*_call_back(calls[at], name, args, callbacks[at]))
-                case _:
-                    raise WireError("unexpected message")
+    def _listen(self, message: Message) -> Message | None:
+        match message:
+            case messages.Used(name) if name in self._submission.module_of:
+                self.used.add(name)
+            case messages.BeginStatement(place) if place.module in self._submission.sources:
+                self._statements.append(place)
+            case messages.EndStatement() if not self._connection.verdict:
+                del self._statements[-1:]
+            case messages.Note(fault):
+                if not self._secret:
+                    self._submission.note(fault.cleaned())
+            case messages.Again(position):
+                self._callbacks.pop(position, None)
+            case messages.AskStandIn(name, args, keywords) if (
+                name in self._substituted and self._server
+            ):
+                self.used.add(name)
+                return _passed_on(self._server.start(Invocation(name, args, keywords)))
+            case FunctionResult() if self._server:
+                return _passed_on(self._server.resume(message))
+            case RunFunction() if 0 <= message.position < len(self._arguments):
+                return self._call_back(message)
+            case _:
+                _unexpected(message)
+        return None
 
-    def _pass_on(self, outcome: Reply | Request) -> None:
-        if isinstance(outcome, Request):
-            self._connection.send("run", *outcome)
-        elif outcome.fault:
-            self._connection.send("no answer")
-        else:
-            self._connection.send("answer", outcome.value)
+    def _call_back(self, request: RunFunction) -> FunctionResult:
+        """Run a function that was among a call's arguments."""
+        given = [leaf for _, leaf in iter_leaves(self._arguments[request.position])]
+        functions = [leaf for leaf in given if callable(leaf) and leaf.__name__ == request.function]
+        if not functions:
+            raise WireError("no such function")
+        try:
+            value = functions[0](*request.args)
+        except Exception as error:
+            problem = f"the function that you were given cannot use these arguments ({error})"
+            return FunctionResult(None, problem)
+        self._callbacks.setdefault(request.position, []).append(Callback(request.args, value))
+        return FunctionResult(value)
 
 
-def _call_back(call: Call, name: str, args: list[Any], log: list[Callback]) -> tuple[Any, str]:
-    """Run a function that was among the call's arguments. Give its value, or an error's text."""
-    functions = [arg for arg in call[1] if callable(arg) and arg.__name__ == name]
-    if not functions or not is_plain(args):
-        raise WireError("no such function")
-    try:
-        value = functions[0](*args)
-    except Exception as error:
-        return None, f"the function that you were given cannot use these arguments ({error})"
-    log.append(Callback(args, value))
-    return value, ""
+def _passed_on(outcome: Reply | RunFunction) -> Message:
+    if isinstance(outcome, RunFunction):
+        return outcome
+    return messages.NoAnswer() if outcome.fault else messages.Answer(outcome.value)
+
+
+def _unexpected(message: Message) -> None:
+    raise WireError("unexpected message")

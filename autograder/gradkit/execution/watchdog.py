@@ -30,7 +30,7 @@ class Watch:
 
 class Watchdog:
     def __init__(self, scratch: Path) -> None:
-        self._scratch = scratch
+        self.scratch = scratch
         self._watches: set[Watch] = set()
         self._lock, self._closed = threading.Lock(), threading.Event()
         self._thread = threading.Thread(target=self._patrol, daemon=True)
@@ -50,7 +50,7 @@ class Watchdog:
         self._thread.join()
 
     def too_many_files(self, limits: dict[str, float]) -> bool:
-        return is_overfull(self._scratch, limits["files_mb"])
+        return is_overfull(self.scratch, limits["files_mb"])
 
     def _patrol(self) -> None:
         while not self._closed.wait(_TICK):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gradkit.core.compare import agrees
-from gradkit.core.reply import Reply
+from gradkit.core.reply import Invocation, Reply
 from gradkit.core.suite import (
     FULL_BAR,
     LOWER_BAR,
@@ -60,10 +60,9 @@ class Trainer:
         rng = np.random.default_rng(drill.seed)
         runs: list[tuple[list[float], Order, Attempt]] = []
         with self.sessions() as session:
-            session.secret = len(drill.splits) > 1
             for _ in range(SEEDS):
                 order = _draw_order(drill, rng)
-                attempt = self._train(session, order, slice(None))
+                attempt = self._train(session, order, slice(None), len(drill.splits) > 1)
                 sitting.attempts.append(attempt)
                 sitting.used |= session.used
                 try:
@@ -96,14 +95,13 @@ class Trainer:
         quick = [(slice(_CONTROL_ROWS), 0.1)] if len(drill.X) > 4 * _CONTROL_ROWS else []
         for rows, lead in [*quick, (slice(None), 0.6 * drill.bars[0])]:
             with self.sessions() as session:
-                session.secret = True
-                reply = self._train(session, moved, rows).reply
+                reply = self._train(session, moved, rows, True).reply
                 if agrees(reply.value, best.reply.value):
                     break
                 if not earns:
                     return {}
                 if self._lead(reply, moved, order, rows) > lead:
-                    again = self._train(session, moved, rows).reply
+                    again = self._train(session, moved, rows, True).reply
                     repeats = again.fault or agrees(again.value, reply.value, 1e-3)
                     return {} if repeats else {REPEATED: Failure(best)}
         return {LOWER_BAR: Failure(best, _IGNORES, "The model does not follow the targets in Y.")}
@@ -117,9 +115,13 @@ class Trainer:
         except BrokenError:
             return 0
 
-    def _train(self, session: WorkerSession, order: Order, rows: slice) -> Attempt:
+    def _train(self, session: WorkerSession, order: Order, rows: slice, hidden: bool) -> Attempt:
         case = Case([*order.apply(self.drill.X[rows], self.drill.Y[rows]), Rng(order.seed)])
-        return Attempt(LOWER_BAR, case, session.call([(self.suite.name, case.args)])[0])
+        return Attempt(
+            LOWER_BAR,
+            case,
+            session.call([Invocation(self.suite.name, case.args)], hidden=hidden)[0],
+        )
 
 
 def on_validation(sitting: Sitting, suite: Suite) -> Sitting:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from gradkit.core.compare import agrees
-from gradkit.core.reply import FATAL, Reply
+from gradkit.core.reply import FATAL, Invocation, Reply
 from gradkit.core.suite import (
     BY_FORMULA,
     REPEATED,
@@ -69,9 +69,9 @@ class Sitting:
         return self.started and check not in self.failures
 
 
-def sit(suite: Suite, session: WorkerSession) -> Sitting:
+def sit(suite: Suite, session: WorkerSession, hidden: bool = False) -> Sitting:
     cases = [case for part in suite.parts for case in part.cases]
-    replies = iter(session.call([(suite.name, case.args) for case in cases]))
+    replies = iter(session.call([Invocation(suite.name, c.args) for c in cases], hidden=hidden))
     sitting = Sitting(suite, used=set(session.used))
     for part in suite.parts:
         attempts = [Attempt(part.check, case, next(replies)) for case in part.cases]
@@ -159,10 +159,10 @@ def _judge(part: Part, attempts: list[Attempt]) -> Failure | None:
     return None
 
 
-def primed(suite: Suite, args: list[Any]) -> list[tuple[str, list[Any]]]:
+def primed(suite: Suite, args: list[Any]) -> list[Invocation]:
     """The call, after one to the suite's primer with other values of the same shapes."""
     others = [np.flip(arg) if isinstance(arg, np.ndarray) else arg for arg in args]
-    return [(suite.primer, others)] * bool(suite.primer) + [(suite.name, args)]
+    return [Invocation(suite.primer, others)] * bool(suite.primer) + [Invocation(suite.name, args)]
 
 
 def _repeat(sitting: Sitting, session: WorkerSession) -> None:
@@ -170,7 +170,7 @@ def _repeat(sitting: Sitting, session: WorkerSession) -> None:
     suite = sitting.suite
     first = sitting.attempts[len(suite.parts[0].cases) - 1]
     args = first.case.args
-    *_, reply = session.call(primed(suite, args))
+    *_, reply = session.call(primed(suite, args), hidden=False)
     earlier = first.reply.value if suite.parts[0].judge else first.case.expected
     same = not reply.fault and agrees(reply.value, earlier, first.case.slack)
     again = Attempt(REPEATED, Case(args, earlier), reply, same)

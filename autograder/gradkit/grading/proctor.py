@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gradkit.core.forms import conform
-from gradkit.core.reply import FATAL
+from gradkit.core.reply import FATAL, Invocation
 from gradkit.core.suite import Array, Suite, Syllabus
 from gradkit.execution.submission import STAND_IN_FACTOR, CompiledSubmission, WorkerSession
 from gradkit.execution.worker.stand_ins import StandIn
@@ -94,8 +94,7 @@ class Proctor:
                 self._kept, self._open = session, stack.pop_all()
         if _may_have_run_short(*sittings):
             with self._session(suite, seconds, replaced) as session:
-                session.secret = True
-                sittings[1] = sit(sittings[1].suite, session)
+                sittings[1] = sit(sittings[1].suite, session, hidden=True)
         return sittings
 
     def train(
@@ -139,8 +138,7 @@ class Proctor:
         public = sit(suite, session)
         if not (self._secrets and public.started):
             return [public]
-        session.secret = True
-        return [public, sit(self._secrets.hidden(suite.name), session)]
+        return [public, sit(self._secrets.hidden(suite.name), session, hidden=True)]
 
     def _tool(self, name: str, replaced: Replaced | None) -> Callable[..., Any]:
         """A function to score with. A student's checker has only theirs: ours is the answer."""
@@ -153,7 +151,9 @@ class Proctor:
                 roomy = replace(program, limits=program.limits | {"returned_mb": np.inf})
                 suite, seconds = self._syllabus.public(name), roomy.limits["training_seconds"]
                 with self._session(suite, seconds, replaced, roomy) as session:
-                    if not (reply := session.call([(name, args)])[0]).fault:
+                    if not (
+                        reply := session.call([Invocation(name, list(args))], hidden=False)[0]
+                    ).fault:
                         return conform(reply.value, self._syllabus.public(name).form)
             raise _UnscorableError
 

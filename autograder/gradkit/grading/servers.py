@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from gradkit.core.reply import Fault, Reply
+from gradkit.core.reply import Fault, Invocation, Reply
 from gradkit.core.suite import Answer
 from gradkit.core.wire import WireError
-from gradkit.execution.submission import CompiledSubmission, Request, WorkerSession
+from gradkit.execution.messages import FunctionResult, RunFunction
+from gradkit.execution.submission import CompiledSubmission, WorkerSession
 
 _MAX_DEPTH = 4  # stand-ins that wait for a student's function, which has called a stand-in
 _NO_ANSWER = Reply(fault=Fault("unanswered"))
@@ -26,26 +27,26 @@ class ReferenceServer:
         self._sessions: list[WorkerSession] = []
         self._waiting = 0  # how many of the sessions are in the middle of a call
 
-    def start(self, name: str, args: list[Any]) -> Reply | Request:
+    def start(self, call: Invocation) -> Reply | RunFunction:
         if self._waiting == _MAX_DEPTH:
             return _NO_ANSWER
         if self._waiting == len(self._sessions):
             session = self._reference().session(self._module, self._seconds)
             self._sessions.append(self._workers.enter_context(session))
-        return self._relay("call", [(name, args)])
+        return self._relay(call)
 
-    def resume(self, value: Any, error: str) -> Reply | Request:
+    def resume(self, result: FunctionResult) -> Reply | RunFunction:
         if not self._waiting:
             raise WireError("nothing was asked")
         self._waiting -= 1
-        return self._relay(value, error)
+        return self._relay(result)
 
     def close(self) -> None:
         self._workers.close()
 
-    def _relay(self, *message: Any) -> Reply | Request:
-        outcome = self._sessions[self._waiting].relay(*message)
-        if isinstance(outcome, Request):
+    def _relay(self, step: Invocation | FunctionResult) -> Reply | RunFunction:
+        outcome = self._sessions[self._waiting].relay(step)
+        if isinstance(outcome, RunFunction):
             self._waiting += 1
         return outcome
 
@@ -58,13 +59,13 @@ class RecordedServer:
         for answer in answers:
             self._answers.setdefault(_outline([answer.name, answer.args]), []).append(answer)
 
-    def start(self, name: str, args: list[Any]) -> Reply:
-        for answer in self._answers.get(_outline([name, args]), []):
-            if _same_numbers(args, answer.args):
+    def start(self, call: Invocation) -> Reply:
+        for answer in self._answers.get(_outline([call.name, call.args]), []):
+            if _same_numbers(call.args, answer.args):
                 return Reply(answer.value)
         return _NO_ANSWER
 
-    def resume(self, value: Any, error: str) -> Reply:
+    def resume(self, result: FunctionResult) -> Reply:
         raise WireError("nothing was asked")
 
     def close(self) -> None:

@@ -14,13 +14,14 @@ from pathlib import Path
 from types import FrameType, ModuleType, SimpleNamespace
 from typing import Any, NoReturn
 
+from gradkit.core.reply import Fault, Frame
 from gradkit.core.source import is_allowed
+from gradkit.execution.messages import BeginStatement, EndStatement, Message, Note, Place, Used
 from gradkit.execution.worker import portability
 from gradkit.execution.worker.compiler import Statement
 from gradkit.execution.worker.rules import RefusedError
 
 Function = Callable[..., Any]
-Frame = tuple[str, int, str]  # module, line, function
 
 # check.py's compiler calls the first. Only `site`, which workers skip, would add the others.
 _EXTRAS = {**portability.BUILTINS, "exit": sys.exit, "quit": sys.exit}
@@ -60,7 +61,7 @@ class Loader:
 
     compiled: dict[str, bytes]  # by path without ".py", such as "losses" or "utils/__init__"
     module_of: dict[str, str]  # each course function's module
-    tell: Callable[..., None]  # sends a message to the trusted side
+    tell: Callable[[Message], None]  # sends a message to the trusted side
     stand_ins: dict[str, Callable[[Function], Function]] = field(default_factory=dict)
     skip: Callable[[str, int], bool] = lambda module, line: False
     check_memory: Callable[[], None] = lambda: None
@@ -93,26 +94,26 @@ class Loader:
     def frames(self, stack: Iterable[tuple[FrameType, int]]) -> list[Frame]:
         """The part of a stack that is in the student's own files."""
         return [
-            (self._path_of(frame), line, frame.f_code.co_name)
+            Frame(self._path_of(frame), line or 0, frame.f_code.co_name)
             for frame, line in stack
             if frame.f_globals.get("__loader__") is self
         ]
 
-    def describe(self, error: BaseException) -> tuple[str, str, list[Frame]]:
+    def describe(self, error: BaseException) -> Fault:
         """An exception as a fault: its kind, its message, and where it happened."""
-        frames = self.frames(traceback.walk_tb(error.__traceback__))[-6:]
+        frames = tuple(self.frames(traceback.walk_tb(error.__traceback__))[-6:])
         if isinstance(error, UnusableError):
             kind, message, place = error.args
-            return kind, message, frames + place
+            return Fault(kind, message, (*frames, *place))
         if isinstance(error, RefusedError):
-            return "refused", str(error)[:400], frames
+            return Fault("refused", str(error)[:400], frames)
         if isinstance(error, portability.LackingError):
-            return "lacking", str(error), frames
+            return Fault("lacking", str(error), frames)
         if isinstance(error, SystemExit):
-            return "exit", "", frames
+            return Fault("exit", "", frames)
         if isinstance(error, MemoryError):
-            return "memory", "", frames
-        return type(error).__name__, str(error)[:400], frames
+            return Fault("memory", "", frames)
+        return Fault(type(error).__name__, str(error)[:400], frames)
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         if name not in self._paths:
@@ -143,18 +144,20 @@ class Loader:
                 if callable(after):
                     current[function] = self._watch(function, after)
                 else:  # such as `accuracy = accuracy(...)` in a leftover experiment
-                    self.tell("note", "overwrite", function, [(name, statement.line, "")])
+                    self.tell(
+                        Note(Fault("overwrite", function, (Frame(name, statement.line, ""),)))
+                    )
                 scope[function] = current[function]
 
     def _execute(self, module: str, statement: Statement, scope: dict[str, Any]) -> None:
         if statement.risky:
             if self.skip(module, statement.line):
                 return
-            self.tell("begin", module, statement.line)
+            self.tell(BeginStatement(Place(module, statement.line)))
         self._tried.update((module, line) for line in statement.tried)
         try:
             if statement.code is None:
-                place = (module, statement.line, statement.defines)
+                place = Frame(module, statement.line, statement.defines)
                 raise UnusableError("syntax", statement.error, [place])
             exec(statement.code, scope)
             self.check_memory()
@@ -163,9 +166,9 @@ class Loader:
             if statement.defines:  # Whoever calls the function gets the reason.
                 scope[statement.defines] = _raiser(*fault)
             if self.module_of.get(statement.defines) != module:
-                self.tell("note", *fault)
+                self.tell(Note(fault))
         if statement.risky:
-            self.tell("end")
+            self.tell(EndStatement())
 
     def _missing(self, name: str, scope: dict[str, Any]) -> Function:
         """What a name means before it is defined. Modules that import each other may hold it."""
@@ -191,7 +194,7 @@ class Loader:
         def watched(*args: Any, **kwargs: Any) -> Any:
             if name not in self.used:
                 self.used.add(name)
-                self.tell("used", name)
+                self.tell(Used(name))
             return target(*args, **kwargs)
 
         return functools.update_wrapper(watched, function)

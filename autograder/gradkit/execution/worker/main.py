@@ -13,8 +13,8 @@ import numpy as np
 
 from gradkit.core.wire import Channel
 from gradkit.execution.worker import rules
+from gradkit.execution.worker.guarded import Setting, serve
 from gradkit.execution.worker.limits import address_space, open_sizes
-from gradkit.execution.worker.runner import Setting, serve
 
 NUMBER = struct.Struct("q")
 

@@ -3,24 +3,24 @@
 import contextlib
 import inspect
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from contextlib import AbstractContextManager
+from typing import Any
 
 from gradkit.core.forms import conform
+from gradkit.core.reply import Invocation
 from gradkit.core.values import from_wire, to_wire
-from gradkit.core.wire import Channel, Handle
-from gradkit.execution.worker.clock import Clock
+from gradkit.core.wire import Handle
+from gradkit.execution.messages import (
+    Answer,
+    AskStandIn,
+    FunctionResult,
+    Link,
+    Message,
+    RunFunction,
+)
+from gradkit.execution.messages import StandIn as StandIn
 
 Function = Callable[..., Any]
-
-
-class StandIn(NamedTuple):
-    """A course function that is to be replaced."""
-
-    name: str
-    parameters: list[str]
-    form: Any  # of the reference's result
-    passes: bool  # The student's own version is right, and takes the calls that get no answer.
-    ask: bool  # whether the trusted side has any answers
 
 
 class _Yielded(list[Any]):
@@ -37,8 +37,10 @@ class _NoAnswerError(ValueError):
 
 
 class Proxies:
-    def __init__(self, channel: Channel, clock: Clock) -> None:
-        self._channel, self._clock = channel, clock
+    def __init__(
+        self, link: Link, off_the_clock: Callable[[], AbstractContextManager[None]]
+    ) -> None:
+        self._link, self._off_the_clock = link, off_the_clock
 
     def replace(self, stand_in: StandIn, own: Function) -> Function:
         yields = inspect.isgeneratorfunction(own)
@@ -53,42 +55,79 @@ class Proxies:
         self, stand_in: StandIn, own: Function, args: tuple[Any, ...], kwargs: dict[str, Any]
     ) -> Any:
         if not stand_in.passes:
-            return self._ask(stand_in.name, _in_order(stand_in.parameters, own, args, kwargs))
+            return self._ask(_for_reference(stand_in, own, args, kwargs))
         has_extras = len(args) + len(kwargs) > len(stand_in.parameters)
         if stand_in.ask and not has_extras:
             with contextlib.suppress(_NoAnswerError):
-                return self._ask(stand_in.name, _in_order(stand_in.parameters, own, args, kwargs))
+                return self._ask(_for_reference(stand_in, own, args, kwargs))
         return own(*args, **kwargs)
 
-    def _ask(self, name: str, args: list[Any]) -> Any:
-        """Functions among `args` stay here, and are run whenever the stand-in calls them."""
-        functions = {str(at): arg for at, arg in enumerate(args) if callable(arg)}
-        sent = [Handle(str(at)) if callable(arg) else to_wire(arg) for at, arg in enumerate(args)]
-        message: list[Any] = ["serve", name, sent]
-        failure: BaseException = _NoAnswerError(f"{name} was given arguments that it cannot use")
+    def _ask(self, call: Invocation) -> Any:
+        """Functions among its arguments stay here, and are run whenever the stand-in calls them."""
+        functions = {str(at): arg for at, arg in enumerate(call.args) if callable(arg)}
+        sent = [
+            Handle(str(at)) if callable(arg) else to_wire(arg) for at, arg in enumerate(call.args)
+        ]
+        message: Message = AskStandIn(call.name, sent, call.keywords)
+        failure: BaseException = _NoAnswerError(
+            f"{call.name} was given arguments that it cannot use"
+        )
         while True:
-            with self._clock.paused():
-                self._channel.send(*message)
-                kind, *details = from_wire(self._channel.receive(), {})
-            if kind == "answer":
-                return details[0]
-            if kind == "no answer":
-                raise failure
+            with self._off_the_clock():
+                self._link.send(message)
+                answer = self._link.receive()
+                if isinstance(answer, Answer):
+                    return from_wire(answer.value, {})
+                if not isinstance(answer, RunFunction):
+                    raise failure
+                args = from_wire(answer.args, {})
             try:
-                message = ["returned", to_wire(functions[details[0]](*details[1])), ""]
+                message = FunctionResult(to_wire(functions[answer.function](*args)))
             except BaseException as error:  # It is raised again once the stand-in has given up.
-                message, failure = ["returned", None, "it failed"], error
+                message, failure = FunctionResult(None, "it failed"), error
 
 
-def _in_order(
-    parameters: list[str], own: Function, args: tuple[Any, ...], kwargs: dict[str, Any]
-) -> list[Any]:
-    """The reference's arguments. The student may have renamed some, or added some, or defaults."""
-    if kwargs or len(args) < len(parameters):
-        with contextlib.suppress(TypeError, ValueError):
-            bound = inspect.signature(own).bind(*args, **kwargs)
-            bound.apply_defaults()
-            args, kwargs = bound.args, bound.kwargs
+def _for_reference(
+    stand_in: StandIn, own: Function, args: tuple[Any, ...], kwargs: dict[str, Any]
+) -> Invocation:
+    """The call in the reference's terms. The student may have renamed parameters, or added some."""
+    parameters = stand_in.parameters
     rest = parameters[len(args) :]
-    named = [kwargs[name] for name in rest] if kwargs.keys() >= set(rest) else kwargs.values()
-    return [*args, *named][: len(parameters)]
+    own_parameters = _parameters(own) if rest else []
+    named = {}
+    for position, name in enumerate(rest, len(args)):
+        theirs = _counterpart(name, position, own_parameters, parameters)
+        if name in kwargs:
+            named[name] = kwargs[name]
+        elif theirs and theirs.name in kwargs:
+            named[name] = kwargs[theirs.name]
+        elif name in stand_in.optional and not stand_in.passes:
+            continue  # The student's default may be the very thing that is wrong.
+        elif theirs and theirs.default is not theirs.empty:
+            named[name] = theirs.default
+    # Where the student's signature says nothing, as after a syntax error, the order has to do.
+    known = {*parameters, *(each.name for each in own_parameters)}
+    unknown = [value for name, value in kwargs.items() if name not in known]
+    named.update(zip([name for name in rest if name not in named], unknown))
+    keywords = tuple(name for name in rest if name in named)
+    values = [*args[: len(parameters)], *(named[name] for name in keywords)]
+    return Invocation(stand_in.name, values, keywords)
+
+
+def _parameters(function: Function) -> list[inspect.Parameter]:
+    try:
+        return list(inspect.signature(function).parameters.values())
+    except (TypeError, ValueError):
+        return []
+
+
+def _counterpart(
+    name: str, position: int, own: list[inspect.Parameter], reference: list[str]
+) -> inspect.Parameter | None:
+    """The student's parameter of that name, or else a renamed one in that position."""
+    for parameter in own:
+        if parameter.name == name:
+            return parameter
+    if position < len(own) and own[position].name not in reference:
+        return own[position]
+    return None

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from math import inf
 
+from gradkit.core.reply import Invocation
 from gradkit.core.suite import Suite
 from gradkit.execution.submission import CompiledSubmission
 from gradkit.grading.exam import Sitting, sit
@@ -33,7 +34,7 @@ def rehearse(
     while len(sittings) < len(versions):
         with program.session(suite.module, 5 * program.limits["cpu_seconds"]) as session:
             for number in range(len(sittings), len(versions)):
-                session.call([("_choose", [number])])
+                session.call([Invocation("_choose", [number])], hidden=False)
                 sittings.append(sit(suite, session))
                 if session.fatal:
                     break

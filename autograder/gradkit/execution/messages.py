@@ -1,0 +1,235 @@
+"""All that the trusted side and a worker say to each other. Each field is checked on arrival.
+
+To add a request: write its record here with `@message`, and its handler in `Runner.handlers`.
+`WorkerSession.request` sends it.
+"""
+
+from collections.abc import Callable
+from typing import Annotated, Any, NamedTuple, Protocol, TypeVar
+
+from gradkit.core.reply import Fault, Frame, Invocation, Reply, printable
+from gradkit.core.wire import Channel, Handle, Opaque, WireError, is_plain
+from gradkit.execution.records import Parser, parser
+
+Message = tuple[Any, ...]  # one of the records below
+_Record = TypeVar("_Record", bound=type)
+_PARSERS: dict[str, Parser] = {}
+
+Plain = Annotated[Any, is_plain]
+Argument = Annotated[Any, lambda value: isinstance(value, Handle) or is_plain(value)]
+
+
+def message(record: _Record) -> _Record:
+    _PARSERS[record.__name__] = parser(record)
+    return record
+
+
+def pack(sent: Message) -> list[Any]:
+    return [type(sent).__name__, *sent]
+
+
+def unpack(data: Any) -> Message:
+    """The message that decoded data stands for. Raise WireError if there is none."""
+    if not (isinstance(data, list) and data and isinstance(data[0], str) and data[0] in _PARSERS):
+        raise WireError("not a message")
+    received: Message = _PARSERS[data[0]](data[1:])
+    return received
+
+
+class Link(Protocol):
+    """A worker's way to the trusted side."""
+
+    def send(self, sent: Message) -> None: ...
+
+    def receive(self, function: Callable[[str], Any] = Opaque) -> Message:
+        """`function` resolves the name of a function among the arguments."""
+
+
+class PipeLink:
+    def __init__(self, channel: Channel) -> None:
+        self.channel = channel
+
+    def send(self, sent: Message) -> None:
+        self.channel.send(*pack(sent))
+
+    def receive(self, function: Callable[[str], Any] = Opaque) -> Message:
+        return unpack(self.channel.receive(function))
+
+
+# Parts of messages
+
+
+class StandIn(NamedTuple):
+    """A course function that is to be replaced."""
+
+    name: str
+    parameters: list[str]  # all of the reference's, with the keyword-only ones
+    form: Any  # of the reference's result
+    passes: bool  # The student's own version is right, and takes the calls that get no answer.
+    ask: bool  # whether the trusted side has any answers
+    optional: tuple[str, ...] = ()  # the parameters for which the reference has a default
+
+
+class Place(NamedTuple):
+    """A top-level statement."""
+
+    module: str
+    line: int
+
+
+class Outcome(NamedTuple):
+    """A worker's account of one call. See `Reply` for the fields."""
+
+    value: Plain = None
+    fault: Fault | None = None
+    changed: tuple[int, ...] = ()
+    overwrote: bool = False
+    printed: str = ""
+    first_nan: tuple[Frame, ...] = ()
+
+    def to_reply(self, max_printed: int) -> Reply:
+        """With its text cut short and made safe to show."""
+        return Reply(
+            value=self.value,
+            fault=self.fault and self.fault.cleaned(),
+            changed=self.changed,
+            overwrote=self.overwrote,
+            printed=printable(self.printed[:max_printed]),
+            first_nan=Fault("", "", self.first_nan).cleaned().frames if self.first_nan else (),
+        )
+
+
+# A worker's job, which is the first thing that it hears. It answers Ready or Failed.
+
+
+@message
+class CompileJob(NamedTuple):
+    limits: dict[str, float]
+    portable: bool
+
+
+@message
+class RunJob(NamedTuple):
+    limits: dict[str, float]
+    module: str
+    compiled: dict[str, bytes]
+    module_of: dict[str, str]
+    stand_ins: list[StandIn]
+    skipped: list[Place] | None  # None for every statement that could hang
+
+
+@message
+class Ready(NamedTuple):
+    pass
+
+
+@message
+class Failed(NamedTuple):
+    error: str
+
+
+# Requests. A worker ends its answer to each with Compiled, Done or Stopped.
+
+
+@message
+class Compile(NamedTuple):
+    module: str
+    source: bytes
+
+
+@message
+class Load(NamedTuple):
+    """Import the job's module, and then start the question's clock."""
+
+
+@message
+class Reload(NamedTuple):
+    seconds: float
+
+
+@message
+class Call(NamedTuple):
+    calls: list[Invocation]
+
+
+@message
+class Compiled(NamedTuple):
+    statements: bytes
+
+
+@message
+class Done(NamedTuple):
+    outcomes: list[Outcome]
+
+
+@message
+class Stopped(NamedTuple):
+    """The worker ran into a limit. The last outcome says which."""
+
+    outcomes: list[Outcome]
+
+
+# What a worker reports on the way. These get no answer.
+
+
+@message
+class Used(NamedTuple):
+    name: str
+
+
+@message
+class BeginStatement(NamedTuple):
+    place: Place
+
+
+@message
+class EndStatement(NamedTuple):
+    pass
+
+
+@message
+class Note(NamedTuple):
+    fault: Fault
+
+
+@message
+class Again(NamedTuple):
+    """The call at this position starts over."""
+
+    position: int
+
+
+# A function among a call's arguments stays with its sender. RunFunction gets FunctionResult.
+
+
+@message
+class RunFunction(NamedTuple):
+    function: str
+    args: list[Plain]
+    position: int = 0  # of the call that was given the function
+
+
+@message
+class FunctionResult(NamedTuple):
+    value: Plain
+    error: str = ""
+
+
+# A stand-in's call. It gets any number of RunFunction, and then Answer or NoAnswer.
+
+
+@message
+class AskStandIn(NamedTuple):
+    name: str
+    args: list[Argument]
+    keywords: tuple[str, ...]
+
+
+@message
+class Answer(NamedTuple):
+    value: Any
+
+
+@message
+class NoAnswer(NamedTuple):
+    pass
