@@ -193,10 +193,8 @@ def shares(course: Course) -> None:
 
 
 def own_time(grader: Grader, name: str) -> float:
-    sittings = grader.marker(grader.reference, "sample-01").alone(name, hidden=True).sittings
-    calls = [
-        from_wire(attempt.case.args, {}) for sitting in sittings for attempt in sitting.attempts
-    ]
+    runs = grader.grading(grader.reference, "sample-01").alone(name, hidden=True).runs
+    calls = [from_wire(attempt.case.args, {}) for run in runs for attempt in run.results]
     start = time.process_time()
     for args in calls:
         grader.course.questions[name].function(*args)

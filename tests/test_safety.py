@@ -9,7 +9,6 @@ from types import SimpleNamespace
 
 import pytest
 
-from gradkit.grading.marker import Marker
 from gradkit.instructor.course.samples import submission
 from helpers import (
     NO_LANDLOCK,
@@ -140,8 +139,8 @@ def test_where_nothing_can_confine_grading_stops(course, tmp_path, command):
         "raise Exception(seen)",
         "raise type('E' + seen, (Exception,), {})",
         "return seen",
-        "channel.send('note', 'ValueError', seen, [['outputs', 1, seen]]); return 0",
-        "channel.send('stopped', [[0, ['timeout', seen, [['outputs', 1, seen]]], [], False, "
+        "channel.send('Note', ['ValueError', seen, [['outputs', 1, seen]]]); return 0",
+        "channel.send('Stopped', [[0, ['timeout', seen, [['outputs', 1, seen]]], [], False, "
         "seen, []]])",
         "open('smuggled', 'w').write(seen); return 0",
     ],
@@ -149,11 +148,11 @@ def test_where_nothing_can_confine_grading_stops(course, tmp_path, command):
 @pytest.mark.parametrize("name", ["linear", "train_logistic"])
 def test_hidden_inputs_reach_no_view(course, grader, name, tell):
     suite, first = grader.public(name), course.questions[name].parameters[0]
-    if suite.drill:  # Its rows are public; their order and the seed are not.
-        attempts = Marker(grader.reference, grader).alone(name).sittings[0].attempts
+    if suite.task:  # Its rows are public; their order and the seed are not.
+        attempts = grader.checking(grader.reference).alone(name).runs[0].results
         is_public = f"rng.bit_generator.seed_seq.entropy == {attempts[0].case.args[2].seed}"
     else:
-        public = [case.args[0].sum() for part in suite.parts for case in part.cases]
+        public = [case.args[0].sum() for part in suite.checks for case in part.cases]
         is_public = f"{first}.sum() in {[float(total) for total in public]}"
     body = f"""
     import gc

@@ -5,7 +5,6 @@ import time
 
 import pytest
 
-from gradkit.grading.marker import Marker
 from gradkit.instructor.course.samples import submission
 from gradkit.instructor.grader import Grader
 from helpers import lost, question, with_body, with_code, words
@@ -76,7 +75,7 @@ def test_a_wrong_generator_is_stood_in_for_by_something_like_it(course, grader):
         (
             "train_digits",
             "import gc; c = [o for o in gc.get_objects() if type(o).__name__ == 'Channel'][0]\n"
-            "init_params([1, 1], rng); c.send('serve', 'train_spirals', [X, Y, None])\n"
+            "init_params([1, 1], rng); c.send('AskStandIn', 'train_spirals', [X, Y, None], [])\n"
             "return c.receive()[1]",
         ),
     ],
@@ -88,7 +87,7 @@ def test_no_training_function_is_ever_stood_in_for(course, grader, name, body):
 
 
 def test_what_an_objective_sees_of_the_hidden_order_reaches_no_view(course, grader):
-    first = Marker(grader.reference, grader).alone("train_spirals").sittings[0].attempts[0]
+    first = grader.checking(grader.reference).alone("train_spirals").runs[0].results[0]
     is_public = f"rng.bit_generator.seed_seq.entropy == {first.case.args[2].seed}"
     tell = f"assert {is_public}, (print('LEAK' + 'ED'), 'LEAK' + 'ED')"
     sources = submission(course, unfinished=["gradient_descent"])
@@ -107,7 +106,9 @@ def test_a_stand_in_is_not_on_the_students_clock(course):
         grader.limits["training_seconds"] = 0.5
         grader.reference = grader.edited(slow)
         sources = submission(course, unfinished=["gradient_descent"])
-        verdict = grader.marker(grader.edited(sources), "sample-01").verdict("train_logistic", True)
+        verdict = grader.grading(grader.edited(sources), "sample-01").verdict(
+            "train_logistic", True
+        )
     assert verdict.passed and verdict.served == {"gradient_descent"}
 
 

@@ -1,10 +1,13 @@
 """All that an assignment's `checks.py`, `mistakes.py` and `unusual.py` import."""
 
-from gradkit.instructor.course.declare import ByFormula, Check, Gradient, Question, Training
-from gradkit.instructor.course.draw import Draw
 from gradkit.instructor.course.variants import mistake, right, unusual
+from gradkit.kinds.draw import Draw
+from gradkit.kinds.function.declare import Arguments, ByFormula, Check, Question
+from gradkit.kinds.function.gradients import Gradient
+from gradkit.kinds.training.declare import Training
 
 __all__ = [
+    "Arguments",
     "ByFormula",
     "Check",
     "Draw",

@@ -51,7 +51,9 @@ def _failed(grading: Grading, verdict: Verdict) -> Feedback:
     is_unfinished = faults.is_unfinished(fault)
     if fault and is_unfinished and (_is_in(fault, suite.name) or not verdict.waiting_for):
         where = fault.frames[-1].place if fault.frames else f"{suite.module}.py"
-        return Feedback("not started", wrap(f"Not written yet: {where} raises NotImplementedError."))
+        return Feedback(
+            "not started", wrap(f"Not written yet: {where} raises NotImplementedError.")
+        )
     if verdict.waiting_for and (is_unfinished or suite.shares_state or not context.is_graded):
         return Feedback("waiting", paragraphs(related, summary))
     mistake, hint = diagnose(run, context.source, grading.submission.limits)

@@ -9,10 +9,10 @@ from typing import Any
 
 from gradkit.core.forms import conform
 from gradkit.core.reply import Invocation
-from gradkit.execution.submission import CompiledSubmission, WorkerSession
-from gradkit.execution.worker.stand_ins import StandIn
+from gradkit.execution.messages import StandIn
+from gradkit.execution.submission import STAND_IN_FACTOR, CompiledSubmission, WorkerSession
 from gradkit.grading.context import Context, Replaced
-from gradkit.kinds.suite import Function, Runs, Suite, UnscorableError
+from gradkit.kinds.suite import Function, Runs, Suite, UnscorableError, Workers
 
 _REUSED_WORKER_SECONDS = 0.2
 
@@ -32,6 +32,10 @@ class Runner:
     def run(self, name: str, replaced: Replaced) -> Runs:
         suite = self.context.source.public(name)
         return self.context.run(suite, _Workers(self, suite, replaced))
+
+    def workers(self, suite: Suite) -> Workers:
+        """With no stand-ins."""
+        return _Workers(self, suite, Replaced())
 
     @contextmanager
     def reusing_workers(self) -> Iterator[None]:
@@ -69,7 +73,7 @@ class Runner:
         self, suite: Suite, replaced: Replaced, seconds: float, submission: CompiledSubmission
     ) -> Iterator[WorkerSession]:
         self._close_kept()
-        server, answered = self.context.server(suite, replaced, seconds)
+        server, answered = self.context.server(suite, replaced, seconds * STAND_IN_FACTOR)
         stand_ins = [self._stand_in(name, passes=False, ask=True) for name in replaced.wrong]
         for name in replaced.right:
             stand_ins.append(self._stand_in(name, passes=True, ask=name in answered))
@@ -94,7 +98,7 @@ class Runner:
 
     def _stand_in(self, name: str, passes: bool, ask: bool) -> StandIn:
         suite = self.context.source.public(name)
-        return StandIn(name, suite.parameters, suite.form, passes, ask)
+        return StandIn(name, suite.parameters, suite.form, passes, ask, tuple(suite.optional))
 
     def _close_kept(self) -> None:
         self._kept = None

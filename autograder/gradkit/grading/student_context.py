@@ -18,7 +18,7 @@ class StudentContext:
         self.source, self._given = source, given
 
     def run(self, suite: Suite, workers: Workers) -> Runs:
-        public = suite.run_public(workers)
+        public = suite.run_alone(workers, hidden=False)
         return Runs(public, [public])
 
     def has_reference(self, name: str) -> bool:

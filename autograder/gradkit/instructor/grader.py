@@ -16,12 +16,12 @@ from gradkit.execution.submission import CompiledSubmission
 from gradkit.grading.faults import top_level_notes
 from gradkit.grading.follow_through import Grading
 from gradkit.grading.question import grade_question
+from gradkit.grading.student_context import StudentContext
 from gradkit.instructor.context import InstructorContext
 from gradkit.instructor.course.loader import Course
 from gradkit.instructor.course.recorded_calls import record_calls
 from gradkit.instructor.course.signatures import can_share_a_worker, run_variants
 from gradkit.kinds.suite import Suite, SuiteRun
-from gradkit.grading.student_context import StudentContext
 
 
 class Grader:

@@ -4,17 +4,18 @@ import hashlib
 import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar
 
 import numpy as np
 
+from gradkit.core.cases import Case
 from gradkit.core.suite import REPEATED, UNCHANGED, Weight
-from gradkit.core.values import iter_leaves, map_leaves, to_wire
+from gradkit.core.values import from_wire, iter_leaves, map_leaves, to_wire
 from gradkit.core.wire import Opaque, Rng
-from gradkit.kinds.suite import Function, Suite
+from gradkit.kinds.suite import Function, Suite, SuiteRun
 
 AUTOMATIC = [Weight(UNCHANGED, 1), Weight(REPEATED, 1)]
 PLAIN_DATA = "Use arrays, numbers, strings, None, and lists, tuples or dicts of these."
@@ -53,6 +54,10 @@ class Declared(ABC):
     @abstractmethod
     def suite(self, setting: Setting) -> Suite: ...
 
+    def call(self, case: Case) -> Any:
+        """What the reference gives for one of its cases."""
+        return replace(case, args=from_wire(case.args, {})).apply(self.function)
+
     def scoring_functions(self) -> list[str]:
         return []
 
@@ -63,9 +68,9 @@ class Declared(ABC):
         """A sentence for the handout, where the docstring does not say all."""
         return ""
 
-    def memorised(self, public: Suite, values: list[Any]) -> list[tuple[list[Any], Any]]:
-        """Arguments and results that a student could copy, given the `values` of a public run."""
-        return []
+    def memorised(self, public: SuiteRun) -> list[tuple[list[Any], Any]]:
+        """The arguments and results that a student could copy from a public run."""
+        return [(result.case.args, result.reply.value) for result in public.results]
 
     def check_gradient(self, suites: Callable[[], list[Suite]]) -> Iterator[str]:
         """For each input tried, how the reference's gradient is wrong, or ""."""
@@ -113,12 +118,13 @@ def call_with_entry(function: Function, first: list[Any], entry: Any) -> Any:
 
 def sendable(arg: Any) -> Any:
     """An author's argument as plain data, or an error that says why it cannot be sent."""
-    if isinstance(arg, list | tuple):
-        return [sendable(item) for item in arg]
-    if isinstance(arg, dict):
-        if not all(isinstance(key, str | int) for key in arg):
-            raise TypeError("the keys of a dict must be strings or integers")
-        return {key: sendable(item) for key, item in arg.items()}
+    keys = [key for path, _ in iter_leaves(arg) for key in path]
+    if not all(isinstance(key, str | int) for key in keys):
+        raise TypeError("the keys of a dict must be strings or integers")
+    return map_leaves(_sendable_leaf, arg)
+
+
+def _sendable_leaf(arg: Any) -> Any:
     if isinstance(arg, np.generic):
         return arg.item()
     if callable(arg):

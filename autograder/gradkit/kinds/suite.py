@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple, Protocol
 
 from gradkit.core.cases import Case, CaseResult, Failure
+from gradkit.core.display import show
 from gradkit.core.reply import Invocation
 from gradkit.core.suite import Diagnosis, Signature, Weight
 from gradkit.execution.submission import WorkerSession
@@ -68,6 +69,7 @@ class Suite(ABC):
     name: str
     module: str
     parameters: list[str]
+    optional: list[str]  # the parameters that have a default
     weights: list[Weight]  # Nothing is earned unless the first of these checks passes.
     form: Any = ""  # the types in the reference's result; see `core.forms`
     replaceable: bool = True  # whether the reference can stand in for it
@@ -79,10 +81,12 @@ class Suite(ABC):
     # Running it.
 
     @abstractmethod
-    def run_public(self, workers: Workers) -> SuiteRun: ...
+    def run_alone(self, workers: Workers, hidden: bool) -> SuiteRun:
+        """Run this suite and no other, as check.py does."""
 
     @abstractmethod
-    def run_graded(self, workers: Workers, hidden: Callable[[], "Suite"]) -> Runs: ...
+    def run_graded(self, workers: Workers, hidden: Callable[[], "Suite"]) -> Runs:
+        """Run this public suite and the student's `hidden` one."""
 
     @abstractmethod
     def cases(self) -> list[Case]:
@@ -137,6 +141,11 @@ class Suite(ABC):
 
     def argument_names(self, case: Case) -> list[str]:
         return [*self.parameters[: len(case.args) - len(case.keywords)], *case.keywords]
+
+    def describe(self, case: Case) -> str:
+        """The input, for `check.py --debug`."""
+        named = zip(self.argument_names(case), case.args)
+        return "\n".join(f"{name} =\n{show(arg)}" for name, arg in named)
 
     def debug_calls(self, check: str, case: Case) -> list[Invocation]:
         """The calls that show a failure again."""

@@ -1,56 +1,68 @@
 """The public suites as data: written by the build, read back in the student's workspace."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import is_dataclass
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from gradkit.core import wire
-from gradkit.core.suite import Answer, Case, Drill, Known, Part, Suite, Weight
+from gradkit.core.suite import KnownMistake, RecordedCall
+from gradkit.kinds.suite import Suite
+
+SUITE, MISTAKES, CALLS = "{}.bin", "{}.mistakes.bin", "{}.calls.bin"
+_CLASS = "gradkit class"  # the key that marks a dict as one of the engine's records
+_AS_THEY_ARE = (wire.Rng, wire.Opaque)
 
 
-def record(suite: Suite, known: list[Known]) -> bytes:
-    return wire.encode([_fields(suite), known])
+def encode(value: Any) -> bytes:
+    return wire.encode(_to_data(value))
 
 
-def _fields(value: Any) -> Any:
-    if isinstance(value, Suite | Part | Case | Drill):
-        value = list(vars(value).values())
-    return [_fields(item) for item in value] if isinstance(value, list) else value
-
-
-class Recording:
+class Bundle:
     def __init__(self, folder: Path, manifest: dict[str, Any]) -> None:
-        self._folder, self._read = folder, dict[str, tuple[Suite, list[Known]]]()
-        self.manifest = manifest
-        self.module_of: dict[str, str] = self.manifest["module_of"]
+        self._folder, self._public_code = folder, manifest["public"]
+        self.module_of: dict[str, str] = manifest["module_of"]
+        self._read = cache(self._read_file)
 
     def public(self, name: str) -> Suite:
-        return self._load(name)[0]
+        suite: Suite = self._read(SUITE, name)
+        return suite
 
-    def known(self, name: str) -> list[Known]:
-        return self._load(name)[1]
+    def known_mistakes(self, name: str) -> list[KnownMistake]:
+        return list(self._read(MISTAKES, name))
 
-    def answers(self, name: str) -> list[Answer]:
-        file = self._folder / f"{name}.answers.bin"
-        return [Answer(*each) for each in wire.decode(file.read_bytes())] if file.exists() else []
+    def recorded_calls(self, name: str) -> list[RecordedCall]:
+        return list(self._read(CALLS, name))
 
-    def _load(self, name: str) -> tuple[Suite, list[Known]]:
+    def _read_file(self, pattern: str, name: str) -> Any:
         def function(wanted: str) -> Callable[..., Any]:
-            return getattr(import_module(self.manifest["public"][name]), wanted)  # type: ignore[no-any-return]
+            found: Callable[..., Any] = getattr(import_module(self._public_code[name]), wanted)
+            return found
 
-        if name not in self._read:
-            fields, known = wire.decode((self._folder / f"{name}.bin").read_bytes(), function)
-            flat: Any = Suite(*fields)
-            suite = replace(
-                flat,
-                weights=[Weight(*weight) for weight in flat.weights],
-                parts=[
-                    Part(c, [Case(*case) for case in cases], *rest)
-                    for c, cases, *rest in flat.parts
-                ],
-                drill=flat.drill and Drill(*flat.drill),
-            )
-            self._read[name] = suite, [Known(*each) for each in known]
-        return self._read[name]
+        return _from_data(wire.decode((self._folder / pattern.format(name)).read_bytes(), function))
+
+
+def _to_data(value: Any) -> Any:
+    if is_dataclass(value) and not isinstance(value, _AS_THEY_ARE):
+        return _record(type(value), vars(value))
+    if hasattr(value, "_asdict"):
+        return _record(type(value), value._asdict())
+    if isinstance(value, dict):
+        return {key: _to_data(item) for key, item in value.items()}
+    return [_to_data(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+def _record(kind: type, fields: dict[str, Any]) -> dict[str, Any]:
+    return {_CLASS: [kind.__module__, kind.__name__], **_to_data(fields)}
+
+
+def _from_data(value: Any) -> Any:
+    if isinstance(value, dict):
+        fields = {key: _from_data(item) for key, item in value.items()}
+        if _CLASS not in fields:
+            return fields
+        module, name = fields.pop(_CLASS)
+        return getattr(import_module(module), name)(**fields)
+    return [_from_data(item) for item in value] if isinstance(value, list) else value

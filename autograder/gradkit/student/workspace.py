@@ -1,7 +1,6 @@
 """The student's folder: their modules as they are on disk, and the public checks."""
 
 import os
-import re
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -10,15 +9,17 @@ from gradkit.core.errors import UserError, suggestion
 from gradkit.core.imports import with_imports
 from gradkit.core.limits import MODULE_KB
 from gradkit.core.result import QuestionResult, Result, graded
+from gradkit.core.source import to_text
+from gradkit.core.text import paragraphs, printout
 from gradkit.execution.launcher import Launcher
 from gradkit.execution.submission import CompiledSubmission
-from gradkit.grading.explain import paragraphs, printout
 from gradkit.grading.faults import top_level_notes
-from gradkit.grading.feedback import assess
-from gradkit.grading.marker import Marker
-from gradkit.grading.proctor import Given, scoring_tools
+from gradkit.grading.follow_through import Grading
+from gradkit.grading.question import grade_question
+from gradkit.grading.student_context import StudentContext
 from gradkit.student import ROOT
-from gradkit.student.recording import Recording
+from gradkit.student.bundle import Bundle
+from gradkit.student.definitions import definitions
 from gradkit.student.update import GIVEN, RECORDED, update
 
 _NOT_THEIRS = {"gradkit", "tests"}  # folders that the grader does not look into
@@ -27,8 +28,8 @@ _NOT_THEIRS = {"gradkit", "tests"}  # folders that the grader does not look into
 class Workspace:
     def __init__(self, launcher: Launcher) -> None:
         self.manifest, self.news = update()  # The news joins the notes of the next result.
-        self.launcher, self.recording = launcher, Recording(RECORDED, self.manifest)
-        self.module_of = self.recording.module_of
+        self.launcher, self.bundle = launcher, Bundle(RECORDED, self.manifest)
+        self.module_of = self.bundle.module_of
         self.assignments: dict[str, dict[str, float]] = {
             name: each["points"] for name, each in self.manifest["assignments"].items()
         }
@@ -78,13 +79,12 @@ class Workspace:
 
     def inputs(self, question: str) -> dict[str, bytes]:
         """The files on which a question's result depends."""
-        drill = self.recording.public(question).drill
-        names = [question, *(scoring_tools(drill.score) if drill else [])]
+        names = [question, *self.bundle.public(question).scoring_functions()]
         return self.sources(self.module_of[name] for name in names)
 
-    def marker(self, sources: dict[str, bytes]) -> Marker:
+    def grading(self, sources: dict[str, bytes]) -> Grading:
         kept = {module: source for module, source in sources.items() if not _too_long(source)}
-        program = CompiledSubmission(
+        submission = CompiledSubmission(
             self.launcher, self.manifest["limits"], self.module_of, kept, portable=True
         )
 
@@ -94,8 +94,8 @@ class Workspace:
                 self.launcher, self.manifest["limits"], self.module_of, self.completed(kept)
             )
 
-        given = Given(frozenset(self.manifest["given"]), with_answers)
-        return Marker(program, self.recording, given=given)
+        given = dict.fromkeys(self.manifest["given"], with_answers)
+        return Grading(submission, StudentContext(self.bundle, given))
 
     def completed(self, sources: dict[str, bytes]) -> dict[str, bytes]:
         """These modules, each followed by its given answers."""
@@ -106,16 +106,16 @@ class Workspace:
         """Run the public checks, other than those whose files are as they were last time."""
         inputs = {name: self.inputs(name) for name in questions}
         stale = [n for n in questions if n not in self._marked or self._marked[n][0] != inputs[n]]
-        marker = self.marker({m: source for name in stale for m, source in inputs[name].items()})
-        with marker.proctor.reusing_workers():
-            results = {name: assess(marker, name, self.points[name]) for name in stale}
+        grading = self.grading({m: source for name in stale for m, source in inputs[name].items()})
+        with grading.runner.reusing_workers():
+            results = {name: grade_question(grading, name, self.points[name]) for name in stale}
         for name, result in results.items():
-            attempts = marker.verdict(name).sittings[0].attempts
-            if result["state"] == "passed" and attempts:
+            cases = grading.verdict(name).runs[0].results
+            if result["state"] == "passed" and cases:
                 result["feedback"] = paragraphs(
-                    result["feedback"], printout(attempts[0].reply.printed)
+                    result["feedback"], printout(cases[0].reply.printed)
                 )
-            notes = top_level_notes(marker.program, inputs[name], with_prints=True)
+            notes = top_level_notes(grading.submission, inputs[name], with_prints=True)
             notes += [
                 f"{module}.py is over the limit of {MODULE_KB} kB, so the grader leaves it out."
                 for module, source in inputs[name].items()
@@ -134,10 +134,12 @@ class Workspace:
 
     def place(self, question: str) -> str:
         module = self.module_of[question]
-        lines = self.sources([module]).get(module, b"").splitlines()
-        start = re.compile(rf"def\s+{question}\b".encode())
-        numbers = [number for number, line in enumerate(lines, 1) if start.match(line)]
-        return f"{module}.py" + (f", line {numbers[-1]}" if numbers else "")
+        text = to_text(self.sources([module]).get(module, b""))
+        found = definitions(text, question)
+        if not found:
+            return f"{module}.py"
+        line = text.count("\n", 0, found[-1].header.start) + 1
+        return f"{module}.py, line {line}"
 
 
 def _too_long(source: bytes) -> bool:

@@ -8,7 +8,6 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from gradkit.core.imports import imported_names
-from gradkit.instructor.course.declare import Training
 from gradkit.instructor.course.loader import ENGINE, Assignment, Course, read_tree
 
 # The parts of the engine that never run between a submission's sources and its result.
@@ -53,8 +52,8 @@ def _checks(
         parts.append(code)
         imported = course.solutions.keys() & imported_names(code.encode())
         files += sorted({course.solutions[name].path for name in imported} - set(files))
-    for name in sorted({each.data for each in questions if isinstance(each, Training)}):
-        parts.append(hashlib.sha256((course.folder("data") / f"{name}.npz").read_bytes()).digest())
+    for name in sorted({file for each in questions for file in each.data_files()}):
+        parts.append(hashlib.sha256((course.folder("data") / name).read_bytes()).digest())
     return _digest(parts)
 
 

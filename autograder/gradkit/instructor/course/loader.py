@@ -1,7 +1,7 @@
 """Read a course folder."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 from importlib import import_module
@@ -9,13 +9,12 @@ from pathlib import Path
 
 import gradkit
 from gradkit.core.errors import UserError, suggestion
-from gradkit.core.suite import Suite
-from gradkit.instructor.course.declare import Declared, Question
 from gradkit.instructor.course.importing import blaming, importable
 from gradkit.instructor.course.markers import Solution
 from gradkit.instructor.course.settings import error_at, read_settings
-from gradkit.instructor.course.suites import build_suite
 from gradkit.instructor.course.variants import Variant, read_variants
+from gradkit.kinds.declare import Declared, Setting, seed_from
+from gradkit.kinds.suite import Suite
 
 ENGINE = Path(gradkit.__file__).parent
 FOLDERS = ("assignments", "solutions", "student_template")
@@ -103,13 +102,15 @@ class Course:
         return self.root / "assignments" / assignment
 
     def suite(self, name: str, seed: int | None = None) -> Suite:
-        question = self.questions[name]
+        """The public suite, or with a seed a hidden one."""
+        setting = Setting(
+            seed=seed_from(name) if seed is None else seed,
+            public=seed is None,
+            data=self.folder("data"),
+            questions=self.questions,
+        )
         with blaming(self.root, f"in the checks of {name}"):
-            suite = build_suite(question, self.folder("data"), seed)
-        if isinstance(question, Question) and question.gradient:
-            loss = getattr(question.gradient.of, "__name__", "")
-            suite.primer = loss if loss in self.questions and loss != name else ""
-        return suite
+            return replace(self.questions[name].suite(setting), name=name)
 
     def files(self) -> dict[str, bytes]:
         return {

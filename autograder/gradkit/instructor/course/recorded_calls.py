@@ -5,53 +5,52 @@ not exact enough for a caller, such as one that returns float32.
 """
 
 import sys
-from collections.abc import Mapping
 from types import FrameType
 from typing import Any
 
 import numpy as np
 
-from gradkit.core.suite import Answer, Suite
-from gradkit.core.values import from_wire, to_wire
+from gradkit.core.suite import RecordedCall
+from gradkit.core.values import iter_leaves, to_wire
 from gradkit.core.wire import encode
-from gradkit.instructor.course.declare import Declared
+from gradkit.instructor.course.loader import Course
+from gradkit.kinds.suite import Suite
 
 _MAX_BYTES = 1_000_000  # for one question
 
 
-def record_answers(suite: Suite, questions: Mapping[str, Declared]) -> list[Answer]:
+def record_calls(suite: Suite, course: Course) -> list[RecordedCall]:
     others = {
-        getattr(question.function, "__code__", None): question
-        for name, question in questions.items()
-        if name != suite.name
+        getattr(question.function, "__code__", None): name
+        for name, question in course.questions.items()
+        if name != suite.name and not question.is_guessable
     }
     under_way: list[list[Any] | None] = []
-    answers: dict[bytes, Answer] = {}
+    calls: dict[bytes, RecordedCall] = {}
 
     def watch(frame: FrameType, event: str, returned: Any) -> None:
-        question = others.get(frame.f_code)
-        if question and event == "call":
-            args = [frame.f_locals.get(name) for name in question.parameters]
-            under_way.append(to_wire(args) if all(map(_is_data, args)) else None)
-        elif question and event == "return":
+        name = others.get(frame.f_code)
+        if name and event == "call":
+            args = [frame.f_locals.get(each) for each in course.questions[name].parameters]
+            under_way.append(to_wire(args) if _is_data(args) else None)
+        elif name and event == "return":
             recorded = under_way.pop()
-            if recorded is not None and _is_data(returned):
-                answer = Answer(question.name, recorded, to_wire(returned))
-                answers[encode(answer)] = answer
+            if recorded is not None and returned is not None and _is_data(returned):
+                call = RecordedCall(name, recorded, to_wire(returned))
+                calls[encode(call)] = call
 
     profiler = sys.getprofile()
     sys.setprofile(watch)
     try:
         with np.errstate(all="ignore"):
-            for case in (case for part in suite.parts for case in part.cases):
-                if sum(map(len, answers)) < _MAX_BYTES:
-                    questions[suite.name].function(*from_wire(case.args, {}))
+            for case in suite.cases():
+                if sum(map(len, calls)) < _MAX_BYTES:
+                    course.questions[suite.name].call(case)
     finally:
         sys.setprofile(profiler)
-    return list(answers.values())
+    return list(calls.values())
 
 
 def _is_data(value: Any) -> bool:
-    if isinstance(value, list | tuple):
-        return all(map(_is_data, value))
-    return isinstance(value, np.ndarray | np.generic | int | float | str)
+    data = np.ndarray | np.generic | int | float | str | None
+    return all(isinstance(leaf, data) for _, leaf in iter_leaves(value))

@@ -54,7 +54,7 @@ def run_variants(
         with submission.session(suite.module, 5 * submission.limits["cpu_seconds"]) as session:
             while len(runs) < len(versions):
                 session.call([Invocation("_choose", [len(runs)])], hidden=False)
-                runs.append(suite.run_public(_OneWorker(session, submission.limits)))
+                runs.append(suite.run_alone(_OneWorker(session, submission.limits), hidden=False))
                 if session.fatal:
                     break
     return runs

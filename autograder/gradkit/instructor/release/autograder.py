@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 import nbformat.v4
 
-from gradkit.core.suite import slots
+from gradkit.core.suite import score_lines
 from gradkit.instructor.course.loader import ENGINE, Assignment, Course, read_tree
 from gradkit.instructor.gradescope import BUNDLE
 from gradkit.instructor.release.templating import fill
@@ -57,7 +57,7 @@ def _inputs(course: Course, assignment: Assignment) -> dict[str, bytes]:
         _DRIVER: nbformat.v4.writes(notebook).encode(),
     }
     for name, points in assignment.points.items():
-        checks = slots(course.questions[name].weights, points)
+        checks = score_lines(course.questions[name].weights, points)
         files[f"tests/{name}.py"] = fill("gradescope/test.py.j2", name=name, checks=checks)
     return files
 

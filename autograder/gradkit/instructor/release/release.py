@@ -7,8 +7,6 @@ from functools import cached_property
 
 from gradkit.core.errors import UserError
 from gradkit.core.imports import with_imports
-from gradkit.grading.proctor import scoring_tools
-from gradkit.instructor.course.declare import Training
 from gradkit.instructor.course.dependencies import Dependencies, Symbol
 from gradkit.instructor.course.loader import SETTINGS, Assignment, Course
 from gradkit.instructor.course.markers import defined
@@ -64,8 +62,7 @@ class Release:
         for name in self.questions:
             reached = self._dependencies.reached_from(self._symbols([name]), stops=every)
             needed = {symbol.name for symbol in reached & every}
-            if isinstance(question := course.questions[name], Training):
-                needed |= set(scoring_tools(question.score))
+            needed |= set(course.questions[name].scoring_functions())
             missing |= dict.fromkeys(sorted(needed - set(self.questions) - set(missing)), name)
         if not missing:
             return

@@ -9,9 +9,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from gradkit.core import wire
 from gradkit.core.errors import UserError
-from gradkit.instructor.course.declare import Training
 from gradkit.instructor.course.fingerprint import release_id
 from gradkit.instructor.course.loader import ENGINE, Assignment, Course, public_module, read_tree
 from gradkit.instructor.course.markers import squeeze
@@ -20,12 +18,12 @@ from gradkit.instructor.release import handouts
 from gradkit.instructor.release.archive import zipped
 from gradkit.instructor.release.release import Release
 from gradkit.instructor.release.templating import fill
-from gradkit.student.recording import record
+from gradkit.kinds import AUTHORS_ONLY
+from gradkit.student import bundle
 from gradkit.student.update import GIVEN, INCOMING, MANIFEST, STARTER, digest
 
 # The layers that need NumPy alone, and hold no answer.
 _STUDENT_LAYERS = ("core/", "execution/", "kinds/", "grading/", "student/")
-_NOT_FOR_STUDENTS = ("execution/sandbox/",)
 # Students need these first. The template's other files reach them through check.py.
 _AT_THE_TOP = ("README.md", "check.py", "submit.py", "test_course.py")
 
@@ -43,15 +41,14 @@ def workspace(grader: Grader) -> dict[str, bytes]:
     engine = {
         f"gradkit/{path}": content
         for path, content in read_tree(ENGINE, skip="builtin").items()
-        if path in ("__init__.py", "judging.py")
-        or (path.startswith(_STUDENT_LAYERS) and not path.startswith(_NOT_FOR_STUDENTS))
+        if _is_for_students(path)
     }
     engine["gradkit/recorded/__init__.py"] = b""
     checked = [name for each in (*course.offered, *release.closed) for name in each.points]
     tests = {f"tests/{name}.py": fill("student_test.py.j2", name=name) for name in checked}
     shipped = engine | tests | _data(course.folder("data")) | {page: top[page] for page in pages}
 
-    recorded = public | _recordings(grader, release)
+    recorded = public | _bundle(grader, release)
     recorded |= {f"{GIVEN}/{name}": content for name, content in answers.items()}
     recorded |= {f"{STARTER}/{name}": content for name, content in starters.items()}
     manifest = _manifest(release) | {
@@ -85,6 +82,13 @@ def generated(course: Course) -> dict[str, bytes]:
     return files
 
 
+def _is_for_students(path: str) -> bool:
+    if path.startswith("kinds/") and path.endswith(AUTHORS_ONLY):
+        return False
+    in_layer = path.startswith(_STUDENT_LAYERS) and not path.startswith("execution/sandbox/")
+    return in_layer or path in ("__init__.py", "judging.py")
+
+
 def _encoded(modules: dict[str, str]) -> dict[str, bytes]:
     return {f"{module}.py": text.encode() for module, text in modules.items()}
 
@@ -93,18 +97,12 @@ def _tasks(course: Course, assignment: Assignment) -> list[handouts.Task]:
     tasks = []
     for name, question in course.questions.items():
         if course.assignment_of[name] == assignment.name:
-            bar = ""
-            if isinstance(question, Training):
-                lower, full = question.bars
-                bar = (
-                    f"{question.metric.replace('^2', '²')} must reach {full:.2f} for all the "
-                    f"points, or {lower:.2f} for half of them."
-                )
+            goal = question.goal()
             signature = f"{name}({', '.join(question.parameters)})"
             summary = (inspect.getdoc(question.function) or "").partition("\n")[0]
             points = assignment.points.get(name)
             tasks.append(
-                handouts.Task(name, course.module_of[name], signature, summary, points, bar)
+                handouts.Task(name, course.module_of[name], signature, summary, points, goal)
             )
     return tasks
 
@@ -140,12 +138,14 @@ def _manifest(release: Release) -> dict[str, Any]:
     }
 
 
-def _recordings(grader: Grader, release: Release) -> dict[str, bytes]:
+def _bundle(grader: Grader, release: Release) -> dict[str, bytes]:
     files = {}
     for name in release.questions:
-        files[f"{name}.bin"] = record(grader.public(name), grader.known(name))
-        if answers := grader.answers(name):
-            files[f"{name}.answers.bin"] = wire.encode(answers)
+        is_guessable = grader.course.questions[name].is_guessable
+        mistakes = [] if is_guessable else grader.known_mistakes(name)
+        files[bundle.SUITE.format(name)] = bundle.encode(grader.public(name))
+        files[bundle.MISTAKES.format(name)] = bundle.encode(mistakes)
+        files[bundle.CALLS.format(name)] = bundle.encode(grader.recorded_calls(name))
     return files
 
 

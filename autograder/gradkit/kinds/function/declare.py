@@ -11,7 +11,7 @@ from gradkit.core.cases import Case, CheckCases
 from gradkit.core.compare import TOLERANCE, agrees
 from gradkit.core.forms import form_of
 from gradkit.core.suite import Judge, Weight
-from gradkit.core.values import from_wire, to_wire
+from gradkit.core.values import to_wire
 from gradkit.kinds.declare import (
     AUTOMATIC,
     Declared,
@@ -27,7 +27,7 @@ from gradkit.kinds.function import gradients
 from gradkit.kinds.function.differencing import BY_FORMULA, flatten
 from gradkit.kinds.function.gradients import Differences, Gradient
 from gradkit.kinds.function.suite import FunctionSuite
-from gradkit.kinds.suite import Function, Suite
+from gradkit.kinds.suite import Function
 
 # How many times the reference's rounding error a formula may have. Hidden inputs allow far more, so
 # that no draw can fail a formula that check.py has passed.
@@ -151,20 +151,12 @@ class Question(Declared):
                 suite.preceding_call = loss
         return suite
 
-    def call(self, case: Case) -> Any:
-        return replace(case, args=from_wire(case.args, {})).apply(self.function)
-
-    def memorised(self, public: Suite, values: list[Any]) -> list[tuple[list[Any], Any]]:
-        assert isinstance(public, FunctionSuite)
-        cases = [case for each in public.checks if each.name != BY_FORMULA for case in each.cases]
-        return [(case.args, value) for case, value in zip(cases, values)]
-
     def check_gradient(self, suites: Callable[[], list[Any]]) -> Iterator[str]:
         if not self.gradient:
             return
         checks = [check for suite in suites() for check in suite.checks if check.name != BY_FORMULA]
         measured = 0
-        for check, case in [(check, case) for check in checks for case in check.cases]:
+        for check, case in [(each, case) for each in checks for case in each.cases]:
             with np.errstate(all="ignore"):
                 own = to_wire(self.call(case))
                 expected = Differences(self.gradient, self.function, case).replace_in(own)
@@ -197,7 +189,7 @@ class Question(Declared):
         copies = [replace(case, args=args) for args in gradients.near_copies(case.args, rng)]
         results = [flatten(to_wire(self.call(each))) for each in copies[1:]]
         margin = _PUBLIC_MARGIN if public else _HIDDEN_MARGIN
-        copies[0].expected = results[0]
+        copies[0].expected = to_wire(self.call(case))
         copies[0].slack = margin * gradients.rounding_error(results)
         return copies
 

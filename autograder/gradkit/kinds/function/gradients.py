@@ -37,7 +37,9 @@ class Gradient:
             raise ValueError("a Gradient takes `point` or `wrt`, but not both")
         for name in self.names:
             if name not in inspect.signature(function).parameters:
-                raise ValueError(f"`wrt` names {name}, which is no parameter of {function.__name__}")
+                raise ValueError(
+                    f"`wrt` names {name}, which is no parameter of {function.__name__}"
+                )
 
     @property
     def names(self) -> list[str]:

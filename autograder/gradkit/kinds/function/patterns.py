@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from gradkit.core.cases import CaseResult
 from gradkit.core.compare import (
     Leaf,
     close,
@@ -17,13 +18,14 @@ from gradkit.core.compare import (
     leaves,
     to_array,
 )
-from gradkit.core.suite import REPEATED, Array, Suite
+from gradkit.core.suite import REPEATED, Array, Diagnosis
+from gradkit.core.values import iter_leaves
 from gradkit.core.wire import Opaque
-from gradkit.grading.exam import Attempt, Sitting
-from gradkit.grading.faults import place
+from gradkit.kinds.suite import SuiteRun
 
 Finding = tuple[str, str]  # a short id, and a sentence or two
 
+_SHORT_TEXT = 40  # characters, in which a reader finds a difference at a glance
 _FACTORS = {
     -1: "has the opposite sign",
     2: "is twice what it should be",
@@ -41,9 +43,11 @@ class Sample(NamedTuple):
 
 @dataclass
 class Evidence:
-    suite: Suite
-    attempts: list[Attempt]  # of every check
-    shown: Attempt  # the failing one that the student sees
+    parameters: list[str]  # the names of the arguments that every case has in the same place
+    returns: Any
+    first_check: str
+    results: list[CaseResult]  # of every check
+    shown: CaseResult  # the failing one that the student sees
     leaf: Leaf  # the part of its result that is wrong
     subject: str  # how to refer to that part
     samples: list[Sample]  # the same part of every comparable result of the same check
@@ -53,40 +57,48 @@ class Evidence:
         return bool(informative) and all(claim(got, expected) for got, expected, _ in self.samples)
 
 
-def observe(sitting: Sitting, shown: Attempt) -> tuple[str | None, str]:
-    suite = sitting.suite
-    wrong = [leaf for leaf in _leaves(shown) if not leaf.agrees(shown.case.slack)]
-    leaf = first_to_blame(wrong, suite.returns)
-    name, layer = label(suite.returns, leaf.path)
-    samples = [
-        Sample(*pair, attempt.case.args)
-        for attempt in sitting.attempts
-        if attempt.check == shown.check
-        for each in _leaves(attempt)
-        if _stem(label(suite.returns, each.path)[0]) == _stem(name) and (pair := each.numbers())
-    ]
-    subject = f"`{name}`" if leaf.path else "The result"
-    attempts = [attempt for attempt in sitting.attempts if attempt.check != REPEATED]
-    evidence = Evidence(suite, attempts, shown, leaf, subject, samples)
+def observe(run: SuiteRun, returns: Any, hint: str, parameters: list[str]) -> Diagnosis:
+    """`hint` is the failing check's own. Nothing is said of arguments beyond `parameters`."""
+    shown, first_check = run.first_failure[1].result, run.suite.weights[0].check
+    leaf = first_to_blame(shown.case.wrong_leaves(shown.reply.value), returns)
+    name, layer = label(returns, leaf.path)
+    samples = []
+    for result in run.results:
+        for each in _leaves(result) if result.check == shown.check else []:
+            pair = each.numbers()
+            if pair and _stem(label(returns, each.path)[0]) == _stem(name):
+                samples.append(Sample(*pair, result.case.args))
+    evidence = Evidence(
+        parameters=parameters,
+        returns=returns,
+        first_check=first_check,
+        results=[result for result in run.results if result.check != REPEATED],
+        shown=shown,
+        leaf=leaf,
+        subject=f"`{name}`" if leaf.path else "The result",
+        samples=samples,
+    )
     with np.errstate(all="ignore"):
-        what = next((found for rule in _WHAT if (found := rule(evidence))), None)
-        when = next((found for rule in _WHEN if (found := rule(evidence))), None)
-    where = f"Look at layer {layer}: no layer nearer the output is wrong."
-    findings = [each for each in (what, when, layer and ("first-wrong-layer", where)) if each]
-    hint = next(part.hint for part in suite.parts if part.check == shown.check)
-    ordinary = suite.parts[0].check
-    if shown.check != ordinary and not when:
-        right = f'It passes "{ordinary}", so the trouble is particular to "{shown.check}".'
+        what = next(filter(None, (rule(evidence) for rule in _WHAT)), None)
+        when = next(filter(None, (rule(evidence) for rule in _WHEN)), None)
+    findings = [each for each in (what, when) if each]
+    if layer:
+        where = f"Look at layer {layer}: no layer nearer the output is wrong."
+        findings.append(("first-wrong-layer", where))
+    if shown.check != first_check and not when:
+        right = f'It passes "{first_check}", so the trouble is particular to "{shown.check}".'
         findings.append(("fails-on-" + re.sub(r"\W+", "-", shown.check), right))
-    if what and what[0] not in ("not-finite", "wrong-shape", "imprecise"):
-        hint = ""  # The check's own hint guesses at a cause, and this is evidence of another.
-    sentences = [text for _, text in findings] if what else [_difference(evidence)]
-    sentences += [text for _, text in findings if not what]
-    return findings[0][0] if findings else None, " ".join([*sentences, hint]).strip()
+    sentences = [text for _, text in findings]
+    if not what:
+        sentences.insert(0, _difference(evidence))
+    # The check's own hint guesses at a cause, so it is left out where another has been seen.
+    if hint and (not what or what[0] in ("not-finite", "wrong-shape", "imprecise")):
+        sentences.append(hint)
+    return Diagnosis(findings[0][0] if findings else None, " ".join(sentences))
 
 
-def _leaves(attempt: Attempt) -> Iterator[Leaf]:
-    return leaves(attempt.reply.value, attempt.case.expected)
+def _leaves(result: CaseResult) -> Iterator[Leaf]:
+    return leaves(result.reply.value, result.case.expected)
 
 
 def _stem(name: str) -> str:
@@ -97,7 +109,7 @@ def _difference(e: Evidence) -> str:
     pair = e.leaf.numbers()
     if not pair or pair[0].size == 1:
         return f"{e.subject} has the wrong value."
-    wrong = np.count_nonzero(~close_entries(*pair))
+    wrong = np.count_nonzero(~close_entries(*pair, tolerance=e.shown.case.tolerance))
     return f"{e.subject} has the right shape, but {wrong} of its {pair[0].size} entries differ."
 
 
@@ -112,11 +124,18 @@ def _form(e: Evidence) -> Finding | None:
         return "wrong-type", f"{e.subject} is a {got.kind}, which is not what the docstring asks."
     if isinstance(expected, list):
         found = f"a list of {len(got)}" if isinstance(got, list) else "a single value"
-        form = label(e.suite.returns, e.leaf.path)[0]
+        form = label(e.returns, e.leaf.path)[0]
         return "wrong-length", f"`{form}` should have {len(expected)} items, but is {found}."
-    if isinstance(expected, str) or e.leaf.numbers():
+    if isinstance(expected, dict):
+        return _keys(e.subject, got, expected)
+    if isinstance(expected, str):
+        return _text(e.subject, got, expected)
+    if expected is None:
+        return "wrong-type", f"{e.subject} should be None."
+    if e.leaf.numbers():
         return None
-    if (array := to_array(got)) is None:
+    array = to_array(got)
+    if array is None:
         return "wrong-type", f"{e.subject} is not a number or a rectangular array of numbers."
     if not isinstance(expected, np.ndarray):
         return "wrong-shape", f"{e.subject} should be one number, but has shape {array.shape}."
@@ -128,6 +147,26 @@ def _form(e: Evidence) -> Finding | None:
     return "wrong-shape", f"{e.subject} {shapes}."
 
 
+def _keys(subject: str, got: Any, expected: dict[Any, Any]) -> Finding:
+    if not isinstance(got, dict):
+        return "wrong-type", f"{subject} should be a dict."
+    missing = [key for key in expected if key not in got]
+    if missing:
+        return "wrong-keys", f"{subject} lacks the key {missing[0]!a}."
+    extra = next(key for key in got if key not in expected)
+    return "wrong-keys", f"{subject} has the key {ascii(extra)[:40]}, which it should not have."
+
+
+def _text(subject: str, got: Any, expected: str) -> Finding | None:
+    if not isinstance(got, str):
+        return "wrong-type", f"{subject} should be a string."
+    if len(expected) <= _SHORT_TEXT:
+        return None
+    differing = (at for at, pair in enumerate(zip(got, expected)) if pair[0] != pair[1])
+    same = next(differing, min(len(got), len(expected)))
+    return "wrong-text", f"{subject} is right in its first {same} characters, and then differs."
+
+
 def _not_finite(e: Evidence) -> Finding | None:
     pair = e.leaf.numbers()
     if not pair or np.isfinite(pair[0]).all():
@@ -136,7 +175,7 @@ def _not_finite(e: Evidence) -> Finding | None:
     what = "NaN" if np.isnan(pair[0][first]) else "infinite"
     text = f"{e.subject} is {what}" + (f", first at {list(first)}." if first else ".")
     for frame in e.shown.reply.first_nan:
-        text += f" The first overflow, log(0) or 0/0 is in {place(frame)}."
+        text += f" The first overflow, log(0) or 0/0 is in {frame.place}."
     return "not-finite", text
 
 
@@ -154,7 +193,8 @@ def _rounded(e: Evidence) -> Finding | None:
     if e.always(lambda got, want: close(got, np.trunc(want))):
         return "rounded", f"{e.subject} has lost its fractions, as in an array of integers."
     if e.always(lambda got, want: close(got, want, 1e-3 * (1 + abs(want).max()))):
-        return "imprecise", f"{e.subject} is close, but not within 1e-6: something approximates."
+        limit = f"{e.shown.case.tolerance:g}".replace("e-0", "e-")
+        return "imprecise", f"{e.subject} is close, but not within {limit}: something approximates."
     return None
 
 
@@ -168,7 +208,7 @@ def _multiple(e: Evidence) -> Finding | None:
         named = [text for factor, text in _FACTORS.items() if np.allclose(ratios, factor, 1e-4, 0)]
         text = named[0] if named else f"is {ratios[0]:.4g} times what it should be"
         return "constant-multiple", f"{e.subject} {text}."
-    for count, values in _counts(e.suite.parameters, [sample.args for sample in samples]):
+    for count, values in _counts(e.parameters, [sample.args for sample in samples]):
         for verb, scale in (("large", ratios / values), ("small", ratios * values)):
             if np.allclose(scale, 1, 1e-4, 0):
                 return "constant-multiple", f"{e.subject} is too {verb} by a factor of {count}."
@@ -213,6 +253,8 @@ def _rearranged(e: Evidence) -> Finding | None:
 
 def _some_entries(e: Evidence) -> Finding | None:
     """For a function that works entry by entry."""
+    if not e.parameters:
+        return None
     if not all(getattr(args[0], "shape", ()) == got.shape != () for got, _, args in e.samples):
         return None
     inputs = np.concatenate([[], *(np.ravel(sample.args[0]) for sample in e.samples)])
@@ -223,7 +265,7 @@ def _some_entries(e: Evidence) -> Finding | None:
         (inputs > 0, "positive"),
     ):
         if right.any() and np.array_equal(right == 0, where):
-            name = e.suite.parameters[0]
+            name = e.parameters[0]
             return "some-entries", f"{e.subject} is wrong just where `{name}` is {word}."
     return None
 
@@ -232,23 +274,30 @@ def _some_entries(e: Evidence) -> Finding | None:
 
 
 def _one_row(e: Evidence) -> Finding | None:
-    def rows(attempt: Attempt) -> int:
-        arrays = [arg for arg in attempt.case.args if isinstance(arg, np.ndarray)]
+    def rows(result: CaseResult) -> int:
+        arrays = [arg for arg in result.case.args if isinstance(arg, np.ndarray)]
         return len(arrays[0]) if arrays and arrays[0].ndim == 2 else 0
 
-    single = [attempt.right for attempt in e.attempts if rows(attempt) == 1]
-    several = [a.right for a in e.attempts if rows(a) > 1 and a.check == e.shown.check]
-    ordinary = e.shown.check == e.suite.parts[0].check
-    if ordinary and len(single) > 1 and all(single) and several and not any(several):
+    single = [result.right for result in e.results if rows(result) == 1]
+    several = [a.right for a in e.results if rows(a) > 1 and a.check == e.shown.check]
+    ordinary = e.shown.check == e.first_check
+    if (
+        e.parameters
+        and ordinary
+        and len(single) > 1
+        and all(single)
+        and several
+        and not any(several)
+    ):
         return "one-row-only", "It is right for a single example, and wrong for several at once."
     return None
 
 
 def _one_option(e: Evidence) -> Finding | None:
-    for position, name in enumerate(e.suite.parameters):
-        if isinstance(e.shown.case.args[position], str):
-            every = {attempt.case.args[position] for attempt in e.attempts}
-            failing = {attempt.case.args[position] for attempt in e.attempts if not attempt.right}
+    for position, name in enumerate(e.parameters):
+        if all(isinstance(result.case.args[position], str) for result in e.results):
+            every = {result.case.args[position] for result in e.results}
+            failing = {result.case.args[position] for result in e.results if not result.right}
             if failing < every:
                 options = " or ".join(f'"{option}"' for option in sorted(failing))
                 return "one-option-only", f"It is wrong only when `{name}` is {options}."
@@ -256,16 +305,15 @@ def _one_option(e: Evidence) -> Finding | None:
 
 
 def _large_values(e: Evidence) -> Finding | None:
-    least = min(_magnitude(attempt.case.args) for attempt in e.attempts if not attempt.right)
-    if least >= 15 and e.shown.check != e.suite.parts[0].check:
+    least = min(_magnitude(result.case.args) for result in e.results if not result.right)
+    if least >= 15 and e.shown.check != e.first_check:
         return "large-values", f"It is right until the inputs grow to about {least:.3g}."
     return None
 
 
 def _magnitude(value: Any) -> float:
-    if isinstance(value, list):
-        return max(map(_magnitude, value), default=0)
-    return float(abs(value).max(initial=0)) if isinstance(value, np.ndarray) else 0
+    arrays = [leaf for _, leaf in iter_leaves(value) if isinstance(leaf, np.ndarray)]
+    return max((float(abs(array).max(initial=0)) for array in arrays), default=0)
 
 
 _WHAT = (_form, _not_finite, _constant, _rounded, _multiple, _offset, _some_entries, _rearranged)

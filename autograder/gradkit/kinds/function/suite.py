@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -28,10 +29,10 @@ class FunctionSuite(Suite):
     def cases(self) -> list[Case]:
         return [case for check in self.checks for case in check.cases]
 
-    def run_public(self, workers: Workers) -> SuiteRun:
+    def run_alone(self, workers: Workers, hidden: bool) -> SuiteRun:
         def job(session: WorkerSession) -> Runs:
-            public = self.run_in(session, hidden=False)
-            return Runs(public, [public])
+            run = self.run_in(session, hidden)
+            return Runs(run, [run])
 
         return workers.run(job).public
 
@@ -84,14 +85,13 @@ class FunctionSuite(Suite):
         return check == BY_FORMULA and not failure.fault
 
     def diagnose(self, run: SuiteRun) -> Diagnosis:
-        check, failure = run.first_failure
+        check = run.first_failure[0]
         if check in (UNCHANGED, REPEATED):
             return side_effects.diagnose(run, self.preceding_call)
         hint = next(each.hint for each in self.checks if each.name == check)
-        return patterns.observe(run, self.result_names(failure.result.case), hint)
-
-    def result_names(self, case: Case) -> Any:
-        return self.returns
+        named = zip(*map(self.argument_names, self.cases()))
+        shared = [names[0] for names in takewhile(lambda names: len(set(names)) == 1, named)]
+        return patterns.observe(run, self.returns, hint, shared)
 
     def heading(self, run: SuiteRun, is_graded: bool) -> str:
         check, failure = run.first_failure

@@ -3,13 +3,12 @@
 from dataclasses import KW_ONLY, dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from gradkit.core.suite import Array, Weight
 from gradkit.kinds.declare import AUTOMATIC, Declared, Setting, require_public
-from gradkit.kinds.suite import Function, Suite
+from gradkit.kinds.suite import Function
 from gradkit.kinds.training.suite import TrainingSuite
 from gradkit.kinds.training.task import FULL_BAR, LOWER_BAR, TrainingTask, named_functions
 
@@ -62,9 +61,6 @@ class Training(Declared):
             f"{self.metric.replace('^2', '²')} must reach {full:.2f} for all the points, or "
             f"{lower:.2f} for half of them."
         )
-
-    def memorised(self, public: Suite, values: list[Any]) -> list[tuple[list[Any], Any]]:
-        return [([], values[-1])]
 
 
 @cache

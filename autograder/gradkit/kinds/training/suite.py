@@ -29,9 +29,9 @@ class TrainingSuite(Suite):
     def scoring_functions(self) -> list[str]:
         return named_functions(self.task.score)
 
-    def run_public(self, workers: Workers) -> SuiteRun:
+    def run_alone(self, workers: Workers, hidden: bool) -> SuiteRun:
         try:
-            return self.train(workers, hidden=False)
+            return self.train(workers, hidden)
         except UnscorableError:
             names = self.scoring_functions()
             seen = f"Here your own {' and '.join(names)} score the model, and they could not."
