@@ -25,7 +25,7 @@ REFERENCE = "the reference"
 def calibrate(seeds: int, name: str, label: str) -> str:
     course = load_course(builtin_course())
     with Grader(course) as grader:
-        drill, program = grader.public(name).drill, grader.reference
+        drill, program = grader.public(name).task, grader.reference
         assert drill
         train = course.questions[name].function
         if label != REFERENCE:
@@ -36,11 +36,11 @@ def calibrate(seeds: int, name: str, label: str) -> str:
             program = grader.edited(
                 {module: program.sources[module] + body.encode(), "recipes": recipes}
             )
-        verdicts = [grader.marker(program, str(seed)).alone(name, True) for seed in range(seeds)]
+        verdicts = [grader.grading(program, str(seed)).alone(name, True) for seed in range(seeds)]
     start = time.process_time()
     train(drill.X, drill.Y, np.random.default_rng(0))
     cpu = time.process_time() - start
-    splits = zip(*(verdict.sittings[0].scores for verdict in verdicts))
+    splits = zip(*(verdict.runs[0].scores for verdict in verdicts))
     ranges = [f"{min(scores):.3f} / {statistics.median(scores):.3f}" for scores in splits]
     heading = (
         f"`{name}`, bars {drill.bars[0]:.2f} and {drill.bars[1]:.2f}" if label == REFERENCE else ""

@@ -7,10 +7,10 @@ import zipfile
 import numpy as np
 import pytest
 
+from gradkit.authoring import Question
 from gradkit.core import wire
+from gradkit.core.cases import size
 from gradkit.core.errors import UserError
-from gradkit.grading.exam import size
-from gradkit.instructor.course.declare import Question
 from gradkit.instructor.course.markers import Solution, squeeze
 from gradkit.instructor.release.workspace import generated
 from helpers import run
@@ -96,22 +96,22 @@ def test_the_student_zip_holds_no_solution_and_no_known_mistake(course, dist):
 def test_the_student_zip_holds_no_hidden_input_and_no_held_out_row(course, grader, dist):
     files = contents(dist / "student.zip")
     recorded = b"".join(content for name, content in files.items() if name.endswith(".bin"))
-    hidden = grader.marker(grader.reference, "sample-01").secrets.hidden
+    hidden = grader.grading(grader.reference, "sample-01").context.hidden
     for name in (name for name, each in course.questions.items() if isinstance(each, Question)):
-        largest = max((case.args for case in hidden(name).parts[0].cases), key=size)
+        largest = max((case.args for case in hidden(name).checks[0].cases), key=size)
         for arg in largest:
             if isinstance(arg, np.ndarray) and arg.size > 4:
                 assert arg.tobytes() not in recorded, name
-    assert grader.public("linear").parts[0].cases[0].args[0].tobytes() in recorded
+    assert grader.public("linear").checks[0].cases[0].args[0].tobytes() in recorded
 
     for path in course.folder("data").glob("*.npz"):
         whole, shipped = np.load(path), np.load(io.BytesIO(files[f"data/{path.name}"]))
         assert set(shipped) == {"X_train", "Y_train", "X_validation", "Y_validation"}
         seen = {row.tobytes() for split in ("train", "validation") for row in rows(whole, split)}
         assert not seen & {row.tobytes() for row in rows(whole, "held_out")}
-    for name in (name for name in course.questions if grader.public(name).drill):
+    for name in (name for name in course.questions if grader.public(name).task):
         drill = wire.decode(next(files[p] for p in files if p.endswith(f"/{name}.bin")))[0][5]
-        assert [X.tobytes() for X, _ in drill[2]] == [hidden(name).drill.splits[0][0].tobytes()]
+        assert [X.tobytes() for X, _ in drill[2]] == [hidden(name).task.splits[0][0].tobytes()]
 
 
 def rows(arrays, split):

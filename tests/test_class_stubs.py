@@ -39,6 +39,21 @@ class Scale:
 
     # END SOLUTION
 '''
+CHECKS = """\
+import gradkit.authoring
+from gradkit.kinds.declare import Declared
+from layers import Scale
+
+
+class Unchecked(Declared):
+    suite = None
+
+    def __init__(self, function):
+        self.function = function
+
+
+QUESTIONS = [Unchecked(Scale.forward), Unchecked(Scale.backward)]
+"""
 
 
 @pytest.fixture
@@ -114,10 +129,7 @@ def release(tmp_path):
         for folder in ("solutions", "assignments/lab"):
             (tmp_path / folder).mkdir(parents=True)
         (tmp_path / "solutions/layers.py").write_text(LAYERS)
-        (tmp_path / "assignments/lab/checks.py").write_text(
-            "from layers import Scale\nfrom gradkit.authoring import Check, Question\n"
-            "QUESTIONS = [Question(f, Check('one', int)) for f in (Scale.forward, Scale.backward)]"
-        )
+        (tmp_path / "assignments/lab/checks.py").write_text(CHECKS)
         (tmp_path / "assignments/course.toml").write_text(
             f'title = "T"\nseed = "s"\noffer = ["lab"]\ngiven = ["{given}"]\n'
             f'[assignments.lab]\ntitle = "L"\n[assignments.lab.points]\n{points}\n'

@@ -6,14 +6,14 @@ import sys
 
 import pytest
 
-from gradkit.grading.feedback import assess
+from gradkit.grading.question import grade_question
 from gradkit.instructor.course.samples import submission
 from helpers import run, with_body, words, write
 
 
 def mark(course, grader, name, body):
     program = grader.edited(with_body(course, name, body))
-    return assess(grader.marker(program, "sample-01"), name, 10)
+    return grade_question(grader.grading(program, "sample-01"), name, 10)
 
 
 @pytest.mark.parametrize(
@@ -114,7 +114,7 @@ def test_a_gradient_failure_lists_each_parameters_error(course, grader):
 
 def test_the_line_to_paste_reproduces_the_failure(course, grader, tmp_path):
     sources = submission(course, ["softmax-no-shift"])
-    marked = assess(grader.marker(grader.edited(sources), "sample-01"), "softmax", 8)
+    marked = grade_question(grader.grading(grader.edited(sources), "sample-01"), "softmax", 8)
     python, *arguments = shlex.split(marked["feedback"].splitlines()[-1])
     assert python == "python"
     assert "nan" in run(sys.executable, "-W", "ignore", *arguments, cwd=write(tmp_path, sources))

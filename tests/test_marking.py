@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from gradkit.core.suite import slots
-from gradkit.instructor.course.declare import Training
+from gradkit.authoring import Training
+from gradkit.core.suite import score_lines
 from gradkit.instructor.course.loader import builtin_course, load_course
 from gradkit.instructor.course.samples import submission
 from helpers import lost, question, with_body, with_code, words
@@ -47,14 +47,16 @@ def test_constants_earn_nothing(course, grader, assignment, value):
 @pytest.mark.parametrize("points", [1, 7, 2.5, 0.1, 100])
 def test_checks_share_out_exactly_the_points(points):
     for each in QUESTIONS.values():
-        assert sum(slot.points for slot in slots(each.weights, points)) == pytest.approx(points)
+        assert sum(slot.points for slot in score_lines(each.weights, points)) == pytest.approx(
+            points
+        )
 
 
 def test_a_regrade_repeats_and_students_differ(course, grader):
     sources = submission(course, ["softmax-no-shift"])
     assert grader.grade("hw3", "sample-01", sources) == grader.grade("hw3", "sample-01", sources)
-    suites = [grader.marker(grader.reference, who).secrets.hidden("linear") for who in "ab"]
-    assert not np.allclose(*(suite.parts[0].cases[0].args[0] for suite in suites))
+    suites = [grader.grading(grader.reference, who).context.hidden("linear") for who in "ab"]
+    assert not np.allclose(*(suite.checks[0].cases[0].args[0] for suite in suites))
 
 
 @pytest.mark.parametrize("name", [name for name in QUESTIONS if name not in TRAINING])
@@ -145,19 +147,23 @@ def test_the_lower_bar_earns_half(course, grader):
 
 @pytest.mark.parametrize("name", sorted(TRAINING))
 def test_pasted_weights_earn_nothing_in_any_order(course, grader, name):
-    drill = grader.public(name).drill
+    drill = grader.public(name).task
     model = QUESTIONS[name].function(drill.X, drill.Y, np.random.default_rng(0))
     sources = with_body(course, name, f"return {[part.tolist() for part in model]}")
     program = grader.edited(sources)
     for student in range(25):
-        assert not grader.marker(program, str(student)).alone(name, hidden=True).started
+        assert not grader.grading(program, str(student)).alone(name, hidden=True).passed_first_check
 
 
 def test_guessed_weights_earn_nothing(course, grader):
     body = "return [rng.normal(size=(1, 4)), np.zeros(1)]"
     program = grader.edited(with_body(course, "train_logistic", body))
     for student in range(60):
-        assert not grader.marker(program, str(student)).alone("train_logistic", True).started
+        assert (
+            not grader.grading(program, str(student))
+            .alone("train_logistic", True)
+            .passed_first_check
+        )
 
 
 def test_a_model_has_a_size_limit(course, grader):

@@ -156,7 +156,7 @@ def test_a_fallback_after_an_overflow_runs(course, verdicts, setting, error):
     ids=["cpu", "sleep", "files", "memory"],
 )
 def test_hidden_inputs_get_an_allowance_of_their_own(course, grader, verdicts, habit):
-    calls = sum(len(part.cases) for part in grader.public("linear").parts) + 1
+    calls = sum(len(part.cases) for part in grader.public("linear").checks) + 1
     assert 12 < calls < 19  # so that each habit takes over half of its limit, and not all
     sources = with_code(course, outputs="import os, tempfile, time\nKEPT = []")
     sources = with_body(course, "linear", f"{habit}\nreturn right(h, W, b)", sources)
@@ -351,5 +351,5 @@ def test_a_slow_right_function_costs_nothing_in_its_callers(course, grader, verd
     """
     sources = with_body(course, "relu", body)
     program = grader.edited(sources)
-    assert not grader.marker(program, "sample-01").alone("network_loss").passed
-    assert grader.marker(program, "sample-01").verdict("network_loss", hidden=True).passed
+    assert not grader.grading(program, "sample-01").alone("network_loss").passed
+    assert grader.grading(program, "sample-01").verdict("network_loss", hidden=True).passed

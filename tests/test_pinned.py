@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from gradkit.grading.feedback import assess
+from gradkit.grading.question import grade_question
 from gradkit.instructor.course.loader import builtin_course, load_course
 from gradkit.instructor.grader import Grader
 
@@ -23,7 +23,7 @@ def results(grader, assignment):
         name = variants[identity].question
         if name in points:
             program = grader.variant(name, variants[identity].sources()[0])
-            result = assess(grader.marker(program, "sample-01"), name, points[name])
+            result = grade_question(grader.grading(program, "sample-01"), name, points[name])
             verdict = [result[field] for field in ("state", "score", "mistake", "hint")]
             yield [assignment, identity, *verdict]
 

@@ -4,9 +4,8 @@
 import numpy as np
 import pytest
 
-from gradkit.grading.feedback import assess
-from gradkit.grading.marker import Marker
-from gradkit.instructor.course.declare import Question
+from gradkit.authoring import Question
+from gradkit.grading.question import grade_question
 from helpers import lost, question, with_body, with_code, words
 
 SLOPES = """
@@ -62,8 +61,8 @@ def test_every_gradient_question_is_tried(course):
 @pytest.mark.parametrize("name", DIFFERENCED)
 def test_finite_differences_earn_at_most_a_third(course, grader, name, scheme):
     program = grader.edited(differenced(course, name, SCHEMES[scheme]))
-    for marker in (grader.marker(program, "sample-01"), Marker(program, grader)):
-        result = assess(marker, name, 9)
+    for grading in (grader.grading(program, "sample-01"), grader.checking(program)):
+        result = grade_question(grading, name, 9)
         assert result["score"] <= 3
         assert result["mistake"] == "finite-differences"
 
@@ -71,7 +70,7 @@ def test_finite_differences_earn_at_most_a_third(course, grader, name, scheme):
 @pytest.mark.parametrize("name", ["linear_backward", "squared_error_grad"])
 def test_a_step_of_one_is_caught_where_it_is_exact(course, grader, name):
     program = grader.edited(differenced(course, name, "(at(1) - at(-1)) / 2"))
-    assert assess(Marker(program, grader), name, 9)["mistake"] == "finite-differences"
+    assert grade_question(grader.checking(program), name, 9)["mistake"] == "finite-differences"
 
 
 def test_finite_differences_cost_once_and_the_hint_says_why(course, grader):
@@ -98,8 +97,8 @@ def test_backpropagation_in_plain_loops_passes(course, grader):
                 delta = [d * s for d, s in zip(below, slope(pre[layer - 1][n]))]
     return grads
     """
-    marker = grader.marker(grader.edited(with_body(course, "backward", body)), "sample-01")
-    assert assess(marker, "backward", 16)["score"] == 16
+    grading = grader.grading(grader.edited(with_body(course, "backward", body)), "sample-01")
+    assert grade_question(grading, "backward", 16)["score"] == 16
 
 
 LINEAR = """
@@ -124,8 +123,8 @@ return {}
 )
 def test_a_linear_model_is_no_network(course, grader, model):
     program = grader.edited(with_body(course, "train_digits", LINEAR.format(model)))
-    for marker in (grader.marker(program, "sample-01"), Marker(program, grader)):
-        result = assess(marker, "train_digits", 8)
+    for grading in (grader.grading(program, "sample-01"), grader.checking(program)):
+        result = grade_question(grading, "train_digits", 8)
         assert result["score"] == 0
         assert "asks for a network" in words(result["feedback"])
 
@@ -159,8 +158,8 @@ WRONG = [
 @pytest.mark.parametrize(("name", "body"), WRONG)
 def test_a_narrow_mistake_is_caught(course, grader, name, body):
     program = grader.edited(with_body(course, name, body))
-    for marker in (grader.marker(program, "sample-01"), Marker(program, grader)):
-        assert 0 < assess(marker, name, 100)["score"] < 100
+    for grading in (grader.grading(program, "sample-01"), grader.checking(program)):
+        assert 0 < grade_question(grading, name, 100)["score"] < 100
 
 
 def has_ties(value):
@@ -173,7 +172,7 @@ def test_every_question_with_arrays_gets_tied_values(course):
     without = set()
     for name, each in course.questions.items():
         if isinstance(each, Question):
-            parts = [part for part in course.suite(name, 1).parts if "tied" in part.check]
+            parts = [part for part in course.suite(name, 1).checks if "tied" in part.name]
             if not any(has_ties(case.args) for part in parts for case in part.cases):
                 without.add(name)
     assert without == {"minibatches", "init_params", "diagnose_fit"}

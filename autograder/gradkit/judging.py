@@ -4,7 +4,7 @@ from typing import Any
 
 from gradkit.core.compare import agrees, to_array
 from gradkit.core.suite import Array, BrokenError, Call
-from gradkit.grading.models import require_network
+from gradkit.kinds.training.models import require_network
 
 __all__ = ["Array", "BrokenError", "Call", "agrees", "arrays", "require_network"]
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Container
 
 from gradkit.core.reply import Fault, Frame, printable
+from gradkit.core.suite import Diagnosis
 from gradkit.execution.scratch import MAX_FILES
 from gradkit.execution.submission import CompiledSubmission
 
@@ -43,51 +44,56 @@ _ADVICE = {
 }
 
 
+def is_exception(fault: Fault) -> bool:
+    """Whether Python raised it, where the others come from the grader's rules and limits."""
+    return fault.kind not in _WORDS
+
+
 def is_unfinished(fault: Fault | None) -> bool:
     return bool(fault and fault.kind == "NotImplementedError")
 
 
-def describe(fault: Fault, limits: dict[str, float]) -> tuple[str, str]:
+def describe(fault: Fault, limits: dict[str, float]) -> Diagnosis:
     """The fault's short id, and a sentence or two."""
     if fault.kind in _WORDS:
-        return _IDS.get(fault.kind, fault.kind), _WORDS[fault.kind].format(
-            message=fault.message, max_files=MAX_FILES, **limits
-        )
+        words = _WORDS[fault.kind].format(message=fault.message, max_files=MAX_FILES, **limits)
+        return Diagnosis(_IDS.get(fault.kind, fault.kind), words)
     error = f"{fault.kind}: {fault.message.strip()}".rstrip(":. ") + "."
     if _REMOVED.search(fault.message):
-        return "removed-from-numpy", f"Your code uses a name that NumPy has removed. {error}"
+        return Diagnosis(
+            "removed-from-numpy", f"Your code uses a name that NumPy has removed. {error}"
+        )
     if fault.kind == "ModuleNotFoundError":
-        return "forbidden-package", f"{error} This course allows NumPy and the standard library."
+        return Diagnosis(
+            "forbidden-package", f"{error} This course allows NumPy and the standard library."
+        )
     if fault.kind == "FileNotFoundError":
         rule = "Only .py files are handed in, and your code starts in an empty scratch folder."
-        return "no-such-file", f"Your code raised {error} {rule}"
+        return Diagnosis("no-such-file", f"Your code raised {error} {rule}")
     advice = next((text for sign, text in _ADVICE.items() if sign in fault.message), "")
-    return "exception", f"Your code raised {error} {advice}".strip()
+    return Diagnosis("exception", f"Your code raised {error} {advice}".strip())
 
 
-def trace(frames: tuple[Frame, ...], program: CompiledSubmission) -> list[str]:
+def trace(frames: tuple[Frame, ...], submission: CompiledSubmission) -> list[str]:
     """A traceback cut to the student's own files."""
     lines = []
     for frame in {frame[:2]: frame for frame in frames}.values():
-        if frame.module in program.sources:
-            lines += [place(frame), f"    {printable(program.line(frame)[:200])}"]
+        if frame.module in submission.sources:
+            lines += [frame.place, f"    {printable(submission.line(frame)[:200])}"]
     return lines
 
 
-def place(frame: Frame) -> str:
-    return f"{frame.module}.py, line {frame.line}"
-
-
 def top_level_notes(
-    program: CompiledSubmission, modules: Container[str], with_prints: bool = False
+    submission: CompiledSubmission, modules: Container[str], with_prints: bool = False
 ) -> list[str]:
     """What went wrong outside the functions, in `modules`."""
     notes = []
-    for fault in program.notes:
+    for fault in submission.notes:
         if fault.kind == "printed":
-            notes += [f"On import, your files print: {fault.message}"] * with_prints
+            if with_prints:
+                notes.append(f"On import, your files print: {fault.message}")
         # A leftover experiment that calls a stub says nothing new.
         elif fault.frames and fault.frames[0].module in modules and not is_unfinished(fault):
-            words = describe(fault, program.limits)[1]
-            notes.append(f"{place(fault.frames[0])} was skipped. {words}")
+            words = describe(fault, submission.limits).hint
+            notes.append(f"{fault.frames[0].place} was skipped. {words}")
     return notes

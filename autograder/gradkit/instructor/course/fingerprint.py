@@ -8,7 +8,6 @@ from collections.abc import Collection
 from functools import cache, lru_cache
 
 from gradkit.core.imports import imported_names
-from gradkit.instructor.course.declare import Training
 from gradkit.instructor.course.folder import Folder
 from gradkit.instructor.course.loader import ENGINE, Assignment, Course, read_tree
 from gradkit.instructor.course.statements import Statement
@@ -56,8 +55,8 @@ def _checks(
         imported = (course.solutions.keys() & imported_names(code.encode())) - reached
         texts += [course.solutions[name].text for name in sorted(imported)]
         reached |= imported
-    for name in sorted({each.data for each in questions if isinstance(each, Training)}):
-        parts.append(hashlib.sha256((course.folder("data") / f"{name}.npz").read_bytes()).digest())
+    for name in sorted({file for each in questions for file in each.data_files()}):
+        parts.append(hashlib.sha256((course.folder("data") / name).read_bytes()).digest())
     return _digest(parts)
 
 

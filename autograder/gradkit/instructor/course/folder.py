@@ -7,9 +7,9 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
-from gradkit.instructor.course.declare import Declared
 from gradkit.instructor.course.importing import importable
 from gradkit.instructor.course.variants import MARKS, MarkedScript
+from gradkit.kinds.declare import Declared
 
 # Any other file may be a script of the instructor's, which must not be run.
 _DECLARES = re.compile(rb"(?m)^[^#\n]*\b(from|import)\s+gradkit(\.|\s+import\s+)authoring\b")

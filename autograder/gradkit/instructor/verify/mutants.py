@@ -2,8 +2,11 @@
 
 import ast
 import copy
+import textwrap
 from collections.abc import Iterator
 from typing import Any, NamedTuple
+
+from gradkit.instructor.course.markers import Solution, lines_of
 
 _OPERATORS: dict[type, list[type]] = {
     ast.Add: [ast.Sub],
@@ -25,21 +28,26 @@ _RELATIVES = {a: b for pair in _PAIRS.split(",") for a, b in (pair.split(), pair
 
 class Mutant(NamedTuple):
     line: str  # the changed line, by which `equivalent.toml` knows it
-    source: str  # the whole function
+    module: str  # the whole module's text
 
 
-def mutants(function: ast.FunctionDef) -> list[Mutant]:
-    function = copy.copy(function)
+def mutants(solution: Solution, name: str) -> list[Mutant]:
+    """Of a function, or of `Class.method`."""
+    function = copy.copy(solution.definitions[name][0])
+    assert isinstance(function, ast.FunctionDef)
+    place, lines = lines_of(function), solution.text.split("\n")
+    indent = lines[function.lineno - 1][: function.col_offset]
     function.body = function.body[bool(ast.get_docstring(function)) :]
     original = ast.unparse(function).splitlines()
     found = {}
     for body in _changed(function.body):
         function.body = body
         source = ast.unparse(ast.fix_missing_locations(function))
+        module = [*lines[: place[0] - 1], textwrap.indent(source, indent), *lines[place[-1] :]]
         for before, after in zip(original, source.splitlines()):
             if before != after:
                 line = f"without {before.strip()}" if after.strip() == "pass" else after.strip()
-                found[source] = Mutant(line, source)
+                found[source] = Mutant(line, "\n".join(module))
                 break
     return list(found.values())
 

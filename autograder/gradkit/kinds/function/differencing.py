@@ -9,8 +9,13 @@ from typing import Any
 
 import numpy as np
 
+from gradkit.core.cases import CaseResult, Failure
+from gradkit.core.compare import leaves
 from gradkit.core.suite import Array
+from gradkit.core.values import iter_leaves
 
+BY_FORMULA = "no finite differences"
+MAX_SHARE = 1 / 3  # of the points
 CALLS = 6  # for each input: itself, itself again, and the copies
 SYMPTOM = "finite-differences"
 HINT = (
@@ -21,7 +26,21 @@ HINT = (
 )
 
 
-def jumps_about(results: list[Any], expected: Array, limit: float) -> bool:
+def find(results: list[CaseResult]) -> Failure | None:
+    """Wrong values and exceptions are for the other checks to find."""
+    for failure in map(Failure, results):
+        if failure.ended_the_worker:
+            return failure
+    for start in range(0, len(results), CALLS):
+        group = results[start : start + CALLS]
+        case = group[0].case
+        values = [[leaf.got for leaf in leaves(each.reply.value, case.expected)] for each in group]
+        if _jumps_about(values, flatten(case.expected), case.slack):
+            return Failure(group[0], SYMPTOM, HINT)
+    return None
+
+
+def _jumps_about(results: list[Any], expected: Array, limit: float) -> bool:
     """Whether one input's results are about right, but differ by over `limit` again and again."""
     first, repeat, *others = map(flatten, results)
     if any(each.shape != expected.shape for each in [first, repeat, *others]):
@@ -41,8 +60,6 @@ def jumps_about(results: list[Any], expected: Array, limit: float) -> bool:
 
 def flatten(value: Any) -> Array:
     """All the numbers in a value, as one vector."""
-    if isinstance(value, list):
-        return np.concatenate([np.empty(0), *map(flatten, value)])
-    if isinstance(value, np.ndarray | float | int):
-        return np.ravel(value).astype(float)
-    return np.empty(0)
+    parts = (leaf for _, leaf in iter_leaves(value))
+    numbers = [np.ravel(leaf) for leaf in parts if isinstance(leaf, np.ndarray | float | int)]
+    return np.concatenate([np.empty(0), *numbers])

@@ -6,28 +6,29 @@ import numpy as np
 
 from gradkit.core.compare import to_array
 from gradkit.core.reply import Reply
-from gradkit.core.suite import Array, BrokenError, Drill
+from gradkit.core.suite import Array, BrokenError
+from gradkit.kinds.training.task import TrainingTask
 
 LINEAR = "linear-model"
 _MIN_CURVATURE = 1e-4  # the share of the outputs' variance that no linear model explains
 
 
-def read_model(drill: Drill, reply: Reply) -> list[Array]:
+def read_model(task: TrainingTask, reply: Reply) -> list[Array]:
     """The returned [W1, b1, ...], if it is a network that fits the data."""
     if reply.fault:
         raise BrokenError("", "")
-    value, form = reply.value, "[W, b]" if drill.max_layers == 1 else "[W1, b1, ...]"
+    value, form = reply.value, "[W, b]" if task.max_layers == 1 else "[W1, b1, ...]"
     items = [to_array(item) for item in value] if isinstance(value, list) else []
     model = [item for item in items if item is not None]
     if not model or len(model) != len(items) or len(model) % 2:
         nested = isinstance(value, list) and len(value) == 2 and isinstance(value[0], list)
-        found = " Yours is a pair with a list in it, such as (params, losses)." * nested
+        found = " Yours is a pair with a list in it, such as (params, losses)." if nested else ""
         raise BrokenError("wrong-form", f"The result must be the list {form}, alone.{found}")
-    if len(model) > 2 * drill.max_layers or sum(p.size for p in model) > drill.max_parameters:
-        layers = f"{drill.max_layers} layer" + "s" * (drill.max_layers > 1)
-        limit = f"The limit is {layers} and {drill.max_parameters:,} parameters."
+    if len(model) > 2 * task.max_layers or sum(p.size for p in model) > task.max_parameters:
+        layers = "1 layer" if task.max_layers == 1 else f"{task.max_layers} layers"
+        limit = f"The limit is {layers} and {task.max_parameters:,} parameters."
         raise BrokenError("too-large", f"The model is too large. {limit}")
-    ends = drill.X.shape[1], drill.Y.shape[1]
+    ends = task.X.shape[1], task.Y.shape[1]
     if not _fits(model, *ends):
         symptom = "transposed" if _fits([p.T for p in model], *ends) else "wrong-sizes"
         shapes = ", ".join(str(p.shape) for p in model)
