@@ -16,7 +16,7 @@ READS = {
     "by numpy": "raise Exception(np.fromfile(SECRET, 'u1').tobytes())",
     "by the C library": "assert ctypes.CDLL(None).open(SECRET.encode(), 0) >= 0; return answer()",
     "reference": "open(COURSE + '/solutions/losses.py').read(); return answer()",
-    "hidden checks": "open(COURSE + '/assignments/hw1/checks.py').read(); return answer()",
+    "hidden checks": "open(COURSE + '/assignments/hw1/linear.py').read(); return answer()",
     "held-out rows": "np.load(COURSE + '/assignments/data/digits.npz'); return answer()",
     "engine": "importlib.import_module('gradkit.instructor.grader'); return answer()",
     "packages beside numpy": "open(np.__path__[0] + '/../pyseccomp.py').read(); return answer()",

@@ -63,9 +63,9 @@ def test_a_new_assignment_works_at_once(mine):
         (SETTINGS, "# due = 2027-02-05T23:59:00", "due = 2027-02-05", "time and zone"),
         (SETTINGS, '"hw3"]', '"hw33"]', "Did you mean hw3?"),
         (SETTINGS, "[late]", "[lates]", "Did you mean late?"),
-        ("assignments/hw1/checks.py", "outputs.linear,", "outputs.linaer,", "linaer"),
-        ("assignments/hw1/checks.py", "A = np.array", "A = np.array)", "unmatched"),
-        ("assignments/hw1/checks.py", "r.normal(k, d)", "r.nromal(k, d)", "nromal"),
+        ("assignments/hw1/linear.py", "outputs.linear,", "outputs.linaer,", "linaer"),
+        ("assignments/hw1/shared.py", "A = np.array", "A = np.array)", "unmatched"),
+        ("assignments/hw1/linear.py", "r.normal(k, d)", "r.nromal(k, d)", "nromal"),
         ("solutions/outputs.py", "h @ W.T + b", "h @ W + b", "ValueError"),
     ],
 )
@@ -79,10 +79,10 @@ def test_errors_give_file_line_and_cause(mine, file, old, new, cause):
 @pytest.mark.parametrize(
     ("file", "old", "new", "cause"),
     [
-        ("assignments/hw1/checks.py", "r.normal(k, d)", "{}", "an argument is a dict"),
-        ("assignments/hw1/checks.py", "r.normal(k, d)", "lambda: 0", "top level of public.py"),
-        ("assignments/hw1/checks.py", "outputs.linear,", "outputs.linear, [],", "Unpack a list"),
-        ("solutions/outputs.py", "h @ W.T + b", "{'a': h}", "returns a dict"),
+        ("assignments/hw1/linear.py", "r.normal(k, d)", "{1}", "an argument is a set"),
+        ("assignments/hw1/linear.py", "r.normal(k, d)", "lambda: 0", "top level of public.py"),
+        ("assignments/hw1/linear.py", "outputs.linear,", "outputs.linear, [],", "Unpack a list"),
+        ("solutions/outputs.py", "h @ W.T + b", "{1}", "returns a set"),
         ("solutions/outputs.py", "h @ W.T + b", "np.log(h)", "returns NaN"),
     ],
 )
@@ -93,7 +93,7 @@ def test_what_cannot_be_checked_is_refused_by_name(mine, file, old, new, cause):
 
 
 def test_a_typo_in_a_known_mistake_is_a_miss(mine):
-    with (mine / "assignments/hw1/mistakes.py").open("a") as file:
+    with (mine / "assignments/hw1/linear.py").open("a") as file:
         file.write('@mistake("linear")\ndef typo(h, W, b):\n    "Hint."\n    return rihgt(h)\n')
     with Grader(load_course(mine)) as grader:
         (miss,) = Prover(grader, "linear", 1).prove(with_mutants=False).misses
@@ -109,7 +109,7 @@ def test_build_refuses_a_wrong_reference_gradient(mine):
 
 
 def test_verify_finds_weak_checks(mine):
-    edit(mine / "assignments/hw1/checks.py", "r.normal(k, scale=scale)", "np.zeros(k)")
+    edit(mine / "assignments/hw1/linear.py", "r.normal(k, scale=scale)", "np.zeros(k)")
     with Grader(load_course(mine)) as grader:
         misses = Prover(grader, "linear", 1).prove(with_mutants=True).misses
     assert "a mutant survives: return h @ W.T - b" in misses

@@ -99,7 +99,7 @@ def test_a_zip_for_another_assignment_is_told_so(course, dist, tmp_path):
 
 def test_a_fault_of_the_grader_says_so_in_a_valid_file(course, dist, tmp_path):
     root = gradescope(dist / "hw1-autograder.zip", tmp_path, submission(course))
-    (root / BUNDLED / "assignments" / "hw1" / "checks.py").write_text("1 / 0")
+    (root / BUNDLED / "assignments" / "hw1" / "shared.py").write_text("1 / 0")
     results = run_autograder(root)
     assert results["score"] == 0 and not scores(results)  # Gradescope refuses a file without one.
     assert "no fault of yours, and the 0 is not your score" in results["output"]

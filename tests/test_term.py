@@ -132,7 +132,7 @@ def test_a_whole_term_with_every_update_killed_at_random_points(term):
     assert len(mine) > 15 and not first["notes"]
 
     # A check, a docstring and the handout are corrected.
-    edit(course / "assignments/hw1/checks.py", "(13, 11), (4, 2)]", "(13, 11), (4, 3)]  # MINE")
+    edit(course / "assignments/hw1/shared.py", "(13, 11), (4, 2)]", "(13, 11), (4, 3)]  # MINE")
     edit(course / "solutions/outputs.py", "Score every example", "Give each example a score")
     edit(course / "assignments/hw1/handout.md", "\n\n", "\n\nMINE: read this first.\n\n")
     assert "older release" in term.grade("hw1")["notes"][0]
@@ -168,7 +168,7 @@ def test_a_whole_term_with_every_update_killed_at_random_points(term):
     later = term.folder / "later"
     copy_course(later)
     add_assignment(load_course(later), "lab9")
-    edit(later / "assignments/hw1/checks.py", "(1e3, 1), (1e6, 1)", "(1e3, 1), (1e5, 1)")
+    edit(later / "assignments/hw1/shared.py", "(1e3, 1), (1e6, 1)", "(1e3, 1), (1e5, 1)")
     edit(later / "solutions/outputs.py", "Squash every entry", "Map every entry")
     settings = load_course(course).settings
     (term.folder / "upgrade.py").write_text(UPGRADE)
@@ -176,7 +176,7 @@ def test_a_whole_term_with_every_update_killed_at_random_points(term):
     after = load_course(course).settings
     assert (after.seed, after.offer, after.given) == (settings.seed, ["hw2"], ["hw1"])
     assert list(after.assignments) == [*settings.assignments, "lab9"]
-    assert "(1e5, 1)" in (course / "assignments/hw1/checks.py").read_text()
+    assert "(1e5, 1)" in (course / "assignments/hw1/shared.py").read_text()
     assert not (course / "upgrade/conflicts").exists()
 
     term.release()
@@ -193,7 +193,7 @@ from gradkit.instructor.upgrade.base import builtin_files
 from gradkit.instructor.upgrade.run import upgrade
 later, toml = load_course(pathlib.Path(sys.argv[1])).files(), "assignments/course.toml"
 later[toml] = builtin_files()[toml] + later[toml][later[toml].index(b"\\n[assignments.lab9]") :]
-upgrade(load_course(pathlib.Path.cwd()), later)
+upgrade(pathlib.Path.cwd(), later)
 """
 
 
@@ -365,7 +365,7 @@ def test_work_from_another_course_stops_the_run(term, dist, tmp_path):
     assert "1 graded" in run(*accepted, cwd=tmp_path)
     edit(term.course / SETTINGS, 'seed = "', 'seed = "new')
     assert "Need a look" not in run(*grade, "course", cwd=tmp_path)
-    edit(term.course / "assignments/hw1/checks.py", "(13, 11), (4, 2)]", "(13, 11), (4, 3)]")
+    edit(term.course / "assignments/hw1/shared.py", "(13, 11), (4, 2)]", "(13, 11), (4, 3)]")
     assert "older release" in run(*grade, "course", cwd=tmp_path)
     assert "older release" in (tmp_path / "grades/hw1/feedback/sample-01.html").read_text()
 

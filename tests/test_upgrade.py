@@ -1,5 +1,7 @@
 """`gradkit upgrade` takes gradkit's changes, and keeps every line of the instructor's."""
 
+import shutil
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -12,7 +14,8 @@ from gradkit.instructor.upgrade.merge import merge
 from gradkit.instructor.upgrade.run import open_conflicts, upgrade
 from helpers import edit, run
 
-TOML, CHECKS = SETTINGS.as_posix(), "assignments/hw1/checks.py"
+TOML, CHECKS = SETTINGS.as_posix(), "assignments/hw1/shared.py"
+SOLUTION = "solutions/outputs.py"
 
 
 @pytest.fixture
@@ -43,26 +46,59 @@ def test_a_course_from_the_released_init_gets_every_fix(released, course, tmp_pa
     edit(mine / SETTINGS, ', "hw2", "hw3"]', "]")
     edit(mine / SETTINGS, "# due = 2027-02-05", "due = 2027-02-06")
     edit(mine / SETTINGS, "penalty_per_day = 0.1 ", "penalty_per_day = 0.2 ")
-    edit(mine / CHECKS, "A = np.array\n", "A = np.array\nMINE = 1\n")
+    edit(mine / SOLUTION, "import numpy as np\n", "import numpy as np\n# MINE\n")
     before = load_course(mine)
 
-    assert "Wrote assignments/hw1/checks.py" in run("gradkit", "upgrade", cwd=mine)
+    assert "Removed assignments/hw1/checks.py" in run("gradkit", "upgrade", cwd=mine)
     after = load_course(mine)
     for key in ("seed", "offer", "late"):
         assert getattr(after.settings, key) == getattr(before.settings, key)
     assert after.assignment("hw1").due == before.assignment("hw1").due
     assert after.settings.id == before.id
     files, ours = after.files(), builtin_files()
-    assert [path for path in ours if files[path] != ours[path]] == [TOML, CHECKS]
-    assert files[CHECKS].replace(b"MINE = 1\n", b"") == ours[CHECKS] != files[CHECKS]
+    assert [path for path in ours if files[path] != ours[path]] == [TOML, SOLUTION]
+    assert not [path for path in files if path.startswith("assignments/") and path not in ours]
+    assert files[SOLUTION].replace(b"# MINE\n", b"") == ours[SOLUTION]
     assert "up to date" in run("gradkit", "upgrade", cwd=mine)
+
+
+def test_edited_files_of_the_old_layout_keep_their_effect(released, course, tmp_path):
+    released("init", "mine", cwd=tmp_path)
+    mine = tmp_path / "mine"
+    with (mine / "assignments/hw1/mistakes.py").open("a") as file:
+        file.write('@mistake("linear")\ndef mine(h, W, b):\n    "Hint."\n    return b\n')
+    (mine / "assignments/hw2/unusual.py").unlink()
+    own = read_tree(mine / "assignments/hw1")["mistakes.py"]
+    for _ in range(2):
+        shown = run("gradkit", "upgrade", cwd=mine)
+        assert [name for name in course.folders if f"--rearrange {name}" in shown] == ["hw1", "hw2"]
+    assert "linear-mine" in load_course(mine).mistakes
+    assert list(load_course(mine).questions) == list(course.questions)
+    for name in ("hw1", "hw2"):
+        assert "100 / 100" in run("gradkit", "check", name, "solutions", cwd=mine)
+
+    run("gradkit", "upgrade", "--rearrange", "hw1", "--rearrange", "hw2", cwd=mine)
+    assert load_course(mine).mistakes.keys() == course.mistakes.keys()
+    kept = read_tree(mine / "upgrade/before/assignments/hw1")
+    assert kept["mistakes.py"] == own and b"+def mine(" in kept["mistakes.py.diff"]
+    assert "up to date" in run("gradkit", "upgrade", cwd=mine)
+
+
+def test_a_move_to_new_files_that_was_cut_short_is_finished(released, course, tmp_path):
+    released("init", "mine", cwd=tmp_path)
+    folder = tmp_path / "mine/assignments"
+    shutil.copytree(course.folder("hw1"), folder / "hw1", dirs_exist_ok=True)
+    (folder / "hw1/mistakes.py").unlink()
+    shutil.copy(course.folder("hw2") / "accuracy.py", folder / "hw2")
+    assert "--rearrange" not in run("gradkit", "upgrade", cwd=folder)
+    assert load_course(folder.parent).mistakes.keys() == course.mistakes.keys()
 
 
 def test_new_assignments_arrive_but_are_not_offered(mine, later):
     add_assignment(load_course(mine), "own")
     (mine / CHECKS).write_bytes((mine / CHECKS).read_bytes().replace(b"\n", b"\r\n") + b"X = 1\r\n")
     before = load_course(mine).settings
-    plan = upgrade(load_course(mine), later)
+    plan = upgrade(mine, later)
     after = load_course(mine).settings
     assert (plan.new_assignments, open_conflicts(mine)) == (["lab9"], [])
     assert list(after.assignments)[-2:] == ["own", "lab9"]
@@ -77,7 +113,7 @@ def test_a_conflict_loses_neither_side(mine, later):
     edit(mine / SETTINGS, "cpu_seconds = 2 ", "cpu_seconds = 9 ")
     (mine / "assignments/hw1/figures/two_losses.png").write_bytes(b"\0mine")
     own = (mine / CHECKS).read_bytes()
-    upgrade(load_course(mine), later)
+    upgrade(mine, later)
     assert (mine / CHECKS).read_bytes() == own
     assert (mine / "assignments/hw1/figures/two_losses.png").read_bytes() == b"\0mine"
     settings = load_course(mine).settings
@@ -90,14 +126,14 @@ def test_a_conflict_loses_neither_side(mine, later):
 
 def test_an_assignment_of_the_instructors_keeps_its_name(mine, later):
     add_assignment(load_course(mine), "lab9")
-    edit(mine / "assignments/lab9/checks.py", "points=3", "points=4")
+    edit(mine / "assignments/lab9/lab9_loss.py", "points=3", "points=4")
     edit(mine / SETTINGS, "lab9_loss = 50", "lab9_loss = 60")
-    (mine / "assignments/lab9/mistakes.py").unlink()
+    (mine / "assignments/lab9/handout.md").unlink()
     own = read_tree(mine / "assignments/lab9")
-    upgrade(load_course(mine), later)
+    upgrade(mine, later)
     assert read_tree(mine / "assignments/lab9") == own
     assert load_course(mine).assignment("lab9").max_score == 110
-    assert "assignments/lab9/checks.py" in open_conflicts(mine)
+    assert "assignments/lab9/lab9_loss.py" in open_conflicts(mine)
     assert (mine / CHECKS).read_bytes() == later[CHECKS]
 
 
@@ -105,8 +141,8 @@ def test_changes_that_would_break_the_course_change_nothing(mine, later):
     with (mine / CHECKS).open("a") as checks:
         checks.write("assert len(TABLES) == 3\n")
     before = load_course(mine).files()
-    with pytest.raises(UserError, match=r"checks.py, line \d+: AssertionError"):
-        upgrade(load_course(mine), later)
+    with pytest.raises(UserError, match=r"shared.py, line \d+: AssertionError"):
+        upgrade(mine, later)
     assert load_course(mine).files() == before
 
 

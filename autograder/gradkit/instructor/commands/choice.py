@@ -14,6 +14,7 @@ from gradkit.instructor.course.loader import (
     Course,
     builtin_course,
     course_around,
+    course_root,
     load_course,
 )
 from gradkit.instructor.views.text import printable
@@ -39,12 +40,17 @@ def choose_course(
 
 def choose_own_course(named: str | None) -> Course:
     """The same, for a command that changes the course."""
-    if named == BUILTIN or not (named or course_around(Path.cwd())):
+    return choose_course(str(own_folder(named)))
+
+
+def own_folder(named: str | None) -> Path:
+    folder = Path(named) if named else course_around(Path.cwd())
+    if named == BUILTIN or folder is None:
         raise UserError(
             "This is not a course folder of yours. Name one with --course, or make one with "
             "`gradkit init DIR`."
         )
-    return choose_course(named)
+    return course_root(folder)
 
 
 def _nearby_courses(paths: Iterable[Path]) -> Iterator[str]:

@@ -13,7 +13,7 @@ from gradkit.core.errors import UserError, suggestion
 from gradkit.instructor.course.folder import Folder
 from gradkit.instructor.course.importing import blaming, importable
 from gradkit.instructor.course.markers import Solution
-from gradkit.instructor.course.settings import error_at, read_settings
+from gradkit.instructor.course.settings import Settings, error_at, read_settings
 from gradkit.instructor.course.variants import Function, Mark, MarkedScript, Variant, held_at
 from gradkit.kinds.declare import Declared, Setting, seed_from
 from gradkit.kinds.suite import Suite
@@ -76,9 +76,7 @@ class Course:
 
     @property
     def id(self) -> str:
-        """Tells courses apart. One that has no `id` goes by a digest of its seed."""
-        digest = hashlib.sha256(f"course {self.settings.seed}".encode())
-        return self.settings.id or digest.hexdigest()[:12]
+        return course_id(self.settings)
 
     @property
     def place(self) -> str:
@@ -117,9 +115,7 @@ class Course:
             return replace(self.questions[name].suite(setting), name=name)
 
     def files(self) -> dict[str, bytes]:
-        return {
-            f"{f}/{path}": data for f in FOLDERS for path, data in read_tree(self.root / f).items()
-        }
+        return course_files(self.root)
 
     def resolve(self, written: str | Function, assignment: str = "") -> str:
         """The name of the question that an author means, by a name or by its function."""
@@ -202,11 +198,24 @@ class Course:
 
 
 def load_course(folder: Path) -> Course:
+    return Course(course_root(folder))
+
+
+def course_root(folder: Path) -> Path:
     if not (folder / SETTINGS).exists():
         raise UserError(
             f"{folder} is not a course: it has no {SETTINGS}. `gradkit init` makes one."
         )
-    return Course(folder.resolve())
+    return folder.resolve()
+
+
+def course_id(settings: Settings) -> str:
+    """Tells courses apart. One that has no `id` goes by a digest of its seed."""
+    return settings.id or hashlib.sha256(f"course {settings.seed}".encode()).hexdigest()[:12]
+
+
+def course_files(root: Path) -> dict[str, bytes]:
+    return {f"{f}/{path}": data for f in FOLDERS for path, data in read_tree(root / f).items()}
 
 
 def course_around(path: Path) -> Path | None:

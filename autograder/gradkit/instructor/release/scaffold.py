@@ -52,9 +52,10 @@ def add_assignment(course: Course, name: str) -> list[Path]:
     ):
         raise UserError(f"The name {name} is taken, in this course or in Python. Choose another.")
     places = {
-        f"assignments/{name}/{file}": file for file in ("checks.py", "mistakes.py", "handout.md")
+        f"assignments/{name}/{module}_loss.py": "loss.py",
+        f"assignments/{name}/handout.md": "handout.md",
+        f"solutions/{module}.py": "solution.py",
     }
-    places[f"solutions/{module}.py"] = "solution.py"
     files = {
         path: fill(f"new/{file}.j2", name=name, module=module) for path, file in places.items()
     }

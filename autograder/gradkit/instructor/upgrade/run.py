@@ -5,6 +5,7 @@ Each file is replaced in one step and the base last, so an interrupted upgrade c
 
 import re
 import tempfile
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,7 +13,9 @@ import msgspec
 
 from gradkit.core.errors import UserError
 from gradkit.core.files import replace, unused
-from gradkit.instructor.course.loader import SETTINGS, Course, read_tree
+from gradkit.instructor.course.loader import SETTINGS, Course, course_files, course_id, read_tree
+from gradkit.instructor.course.settings import read_settings
+from gradkit.instructor.upgrade import layout
 from gradkit.instructor.upgrade.base import (
     Files,
     builtin_files,
@@ -34,21 +37,36 @@ class Plan:
     deletions: list[str] = field(default_factory=list)
     conflicts: Files = field(default_factory=dict)  # what goes to CONFLICTS
     new_assignments: list[str] = field(default_factory=list)
+    # The assignments that keep their old files, each with the edited ones that are the reason.
+    old_layouts: dict[str, list[str]] = field(default_factory=dict)
 
 
-def upgrade(course: Course, ours: Files | None = None) -> Plan:
-    """`ours` are the files to upgrade to: by default, the built-in course's."""
-    root, ours = course.root, dict(ours or builtin_files())
-    base, yours = read_base(root), course.files()
+def upgrade(root: Path, ours: Files | None = None, rearrange: Collection[str] = ()) -> Plan:
+    """`ours` are the files to upgrade to: by default, the built-in course's.
+
+    The assignments in `rearrange` get their new files even if the old ones were edited.
+    The course need not load, as it may not after an upgrade that was cut short.
+    """
+    settings, ours = read_settings(root / SETTINGS), dict(ours or builtin_files())
+    base, yours = read_base(root), course_files(root)
+    for name in rearrange:
+        if name not in settings.assignments:
+            raise UserError(f"The course has no assignment called {name}.")
+    old_layouts = {}
+    for name in settings.assignments:
+        edited = layout.in_the_way(base, yours, ours, name)
+        if edited and name not in rearrange:
+            old_layouts[name], ours = edited, layout.with_code_of(base, ours, name)
+    given_up = [path for name in rearrange for path in layout.retired(base, ours, name)]
     offer = _OFFER.search(base[_TOML])
     assert offer
     ours[_TOML] = _OFFER.sub(offer[0], ours[_TOML])  # What is offered is never gradkit's to change.
 
     added = [name for name in _assignments(ours) if name not in _assignments(base)]
     clashing = [name for name in added if _is_taken(name, ours, yours)]
-    plan = _plan(base, yours, ours, held_back=clashing)
+    plan = _plan(base, yours, ours, given_up, held_back=clashing)
     if _problem(yours, plan):  # A new question may have the name of one of the instructor's.
-        plan = _plan(base, yours, ours, held_back=added)
+        plan = _plan(base, yours, ours, given_up, held_back=added)
     if problem := _problem(yours, plan):
         for path, content in {**plan.writes, **plan.conflicts}.items():
             _keep(root / CONFLICTS / path, content)
@@ -58,16 +76,18 @@ def upgrade(course: Course, ours: Files | None = None) -> Plan:
             "run `gradkit upgrade` again."
         )
     after = _assignments(yours | plan.writes)
-    plan.new_assignments = [name for name in after if name not in course.settings.assignments]
-    if not course.settings.id:  # Hand-ins stay this course's, even if the seed is changed later.
-        settings = plan.writes.get(_TOML, yours[_TOML])
-        plan.writes[_TOML] = with_id(settings, course.id)
+    plan.new_assignments = [name for name in after if name not in settings.assignments]
+    plan.old_layouts = old_layouts
+    if not settings.id:  # Hand-ins stay this course's, even if the seed is changed later.
+        plan.writes[_TOML] = with_id(plan.writes.get(_TOML, yours[_TOML]), course_id(settings))
 
     for path, content in plan.conflicts.items():
         _keep(root / CONFLICTS / path, content)
     for path in [*plan.writes, *plan.deletions]:
         if path in yours and comparable(yours[path]) != base.get(path):
             _keep(root / BEFORE / path, yours[path])
+            if path in given_up:
+                _keep(root / BEFORE / f"{path}.diff", layout.edits(path, base[path], yours[path]))
     for path in sorted(plan.writes, key=lambda path: path == _TOML):
         replace(root / path, plan.writes[path])
     for path in plan.deletions:
@@ -80,15 +100,20 @@ def open_conflicts(root: Path) -> list[str]:
     return list(read_tree(root / CONFLICTS))
 
 
-def with_id(settings: bytes, course_id: str) -> bytes:
+def with_id(settings: bytes, identity: str) -> bytes:
     """course.toml with an id, in place of the comment that shows one, or else at the top."""
-    line = f'id = "{course_id}"'.encode()
+    line = f'id = "{identity}"'.encode()
     filled, found = re.subn(rb'(?m)^# id = ".*"', line, settings, count=1)
     return filled if found else line + b"\n" + settings.removeprefix(b"\xef\xbb\xbf")
 
 
-def _plan(base: Files, yours: Files, ours: Files, held_back: list[str]) -> Plan:
-    """The assignments that are `held_back` go to the conflicts, with any new solutions."""
+def _plan(
+    base: Files, yours: Files, ours: Files, given_up: list[str], held_back: list[str]
+) -> Plan:
+    """The files that are `given_up` go even if they were edited.
+
+    The assignments that are `held_back` go to the conflicts, with any new solutions.
+    """
     plan, folders = Plan(), tuple(f"assignments/{name}/" for name in held_back)
     for path, new in ours.items():
         old, own = base.get(path), yours.get(path)
@@ -103,7 +128,7 @@ def _plan(base: Files, yours: Files, ours: Files, held_back: list[str]) -> Plan:
         elif own is not None:  # What the instructor deleted stays deleted.
             _merge(plan, path, old, own, new)
     for path in base.keys() - ours.keys():
-        if path in yours and comparable(yours[path]) == base[path]:
+        if path in yours and (path in given_up or comparable(yours[path]) == base[path]):
             plan.deletions.append(path)
     return plan
 

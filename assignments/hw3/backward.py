@@ -1,0 +1,226 @@
+"""How backward is marked."""
+
+import numpy as np
+
+import backprop
+from activations import relu_grad, sigmoid_grad, tanh_grad
+from backprop import forward, linear_backward
+from gradkit.authoring import ByFormula, Gradient, Question, mistake, right, unusual
+from shared import ACTIVATIONS, TWO, depth_checks, network, with_biases
+
+
+def backward_inputs(r, n, widths, activation, scale=1, upstream=1):
+    params, _, pre, acts = network(r, n, widths, activation, scale)
+    return params, pre, acts, r.normal(n, widths[-1], scale=upstream), activation
+
+
+QUESTION = Question(
+    backprop.backward,
+    *depth_checks(backward_inputs, [1e-3, 1e-2], [8, 1], [3e3, 1], [1, 1e4]),
+    ByFormula(
+        backward_inputs,
+        [dict(n=3, widths=TWO, activation=a, scale=1, upstream=1e8) for a in ACTIVATIONS],
+    ),
+    gradient=Gradient(
+        lambda params, pre, acts, upstream, activation: np.sum(
+            upstream * backprop.forward(params, acts[0], activation)[0][-1]
+        )
+    ),
+    returns="dW# db#",
+)
+
+
+# Known mistakes
+
+
+def slope(activation, a):
+    return {"sigmoid": sigmoid_grad, "tanh": tanh_grad, "relu": relu_grad}[activation](a)
+
+
+def walk_back(params, acts, upstream, hand_down):
+    """Backpropagation, where hand_down(layer, upstream, dh) gives the next upstream gradient."""
+    grads = []
+    for layer in reversed(range(len(acts))):
+        dh, dW, db = linear_backward(acts[layer], params[2 * layer], upstream)
+        grads = [dW, db, *grads]
+        upstream = hand_down(layer, upstream, dh) if layer else None
+    return grads
+
+
+@mistake("backward")
+def slope_left_out(params, pre, acts, upstream, activation):
+    """The gradient passes between layers as if there were no activation. The activation is a link
+    in the chain too, and its slope scales what gets through."""
+    return walk_back(params, acts, upstream, lambda layer, _, dh: dh)
+
+
+@mistake("backward")
+def slope_of_activation(params, pre, acts, upstream, activation):
+    """The slope is taken at the activation's output, so the function is applied twice. The slope
+    functions expect the pre-activation."""
+    return right(params, acts[1:] + pre[-1:], acts, upstream, activation)
+
+
+@mistake("backward")
+def times_the_value(params, pre, acts, upstream, activation):
+    """The gradient is multiplied by the activation's value. The chain rule needs its slope."""
+    return walk_back(params, acts, upstream, lambda layer, _, dh: dh * acts[layer])
+
+
+@mistake("backward")
+def slope_of_gradient(params, pre, acts, upstream, activation):
+    """The slope function is applied to the gradient itself. The slope is taken where the forward
+    pass was, and the gradient is multiplied by it."""
+    return walk_back(params, acts, upstream, lambda layer, _, dh: slope(activation, dh))
+
+
+@mistake("backward")
+def slope_of_wrong_layer(params, pre, acts, upstream, activation):
+    """The gradient at a layer's input is multiplied by the slope at that layer's own output. That
+    input came from the pre-activation one layer earlier."""
+    return right(params, pre[1:] + pre[-1:], acts, upstream, activation)
+
+
+@mistake("backward")
+def slope_on_output(params, pre, acts, upstream, activation):
+    """The activation's slope is applied at the last layer too. That layer has no activation, and
+    upstream is already the gradient at its scores."""
+    return right(params, pre, acts, upstream * slope(activation, pre[-1]), activation)
+
+
+@mistake("backward", always=["relu", "sigmoid", "tanh"])
+def one_slope(params, pre, acts, upstream, activation, *, always):
+    """You use the same activation's slope whichever is asked for. It must match the activation of
+    the forward pass."""
+    return right(params, pre, acts, upstream, always)
+
+
+@mistake("backward")
+def weights_skipped(params, pre, acts, upstream, activation):
+    """The gradient at a layer's output meets the slope of the layer below directly. It must first
+    go back through the weights that lie between them."""
+    return walk_back(
+        params, acts, upstream, lambda layer, up, _: up * slope(activation, pre[layer - 1])
+    )
+
+
+@mistake("backward")
+def output_for_input(params, pre, acts, upstream, activation):
+    """dW is built from the layer's output. A weight's effect depends on the input that it
+    multiplies."""
+    return right(params, pre, acts[1:] + pre[-1:], upstream, activation)
+
+
+@mistake("backward")
+def pre_for_input(params, pre, acts, upstream, activation):
+    """dW is built from the pre-activation of the layer below. What the weights multiply is the
+    value after the activation."""
+    return right(params, pre, acts[:1] + pre[:-1], upstream, activation)
+
+
+@mistake("backward", fill=["", "none", "zeros"])
+def stops_early(params, pre, acts, upstream, activation, *, fill):
+    """The first layer gets no gradients. Check where your loop stops: a range leaves out its end,
+    also when it counts down."""
+    first = {"": [], "none": [None, None], "zeros": [0 * params[0], 0 * params[1]]}[fill]
+    return first + right(params, pre, acts, upstream, activation)[2:]
+
+
+@mistake("backward")
+def last_layer_first(params, pre, acts, upstream, activation):
+    """The gradients come last layer first, in the order in which they are found. They should be
+    in the order of params."""
+    grads = right(params, pre, acts, upstream, activation)
+    return [grad for pair in zip(grads[-2::-2], grads[::-2]) for grad in pair]
+
+
+@mistake("backward")
+def biases_first(params, pre, acts, upstream, activation):
+    """Within each layer, db comes before dW. Reversing a whole list also reverses each pair in
+    it; the order should be that of params."""
+    grads = right(params, pre, acts, upstream, activation)
+    return [grad for pair in zip(grads[1::2], grads[::2]) for grad in pair]
+
+
+@mistake("backward")
+def divided_by_examples(params, pre, acts, upstream, activation):
+    """Every gradient is n times too small. Any average over the examples is already in
+    upstream."""
+    return right(params, pre, acts, upstream / len(upstream), activation)
+
+
+@mistake("backward")
+def biases_averaged(params, pre, acts, upstream, activation):
+    """The bias gradients are n times too small. Any average is already in upstream, so the
+    examples' parts only need adding up."""
+    return with_biases(right(params, pre, acts, upstream, activation), lambda db: db / len(pre[0]))
+
+
+@mistake("backward")
+def biases_scalar(*args):
+    """Each bias gradient is a single number. Every unit has a bias of its own, so add up over the
+    examples only."""
+    return with_biases(right(*args), np.sum)
+
+
+@mistake("backward")
+def dws_transposed(*args):
+    """The weight gradients are transposed. Each is shaped like its W, with one row for each
+    output."""
+    return [grad.T for grad in right(*args)]
+
+
+@mistake("backward")
+def upstream_unused(params, pre, acts, upstream, activation):
+    """Your gradients are those for an upstream of all ones. The chain starts from upstream, which
+    says how much each output matters to the loss."""
+    return right(params, pre, acts, np.ones_like(upstream), activation)
+
+
+@mistake("backward")
+def depth_fixed(params, pre, acts, upstream, activation):
+    """Your code expects exactly two layers. The length of params tells the depth, which may be
+    anything from 1."""
+    W1, b1, W2, b2 = params
+    return right([W1, b1, W2, b2], pre, acts, upstream, activation)
+
+
+@mistake("backward", emptied=["pre", "acts", "pre acts"])
+def lists_used_up(params, pre, acts, upstream, activation, *, emptied):
+    """The gradients are right, but a list from the forward pass is changed, as by pop or reverse.
+    It belongs to the caller, so only read from it."""
+    grads = right(params, pre, acts, upstream, activation)
+    for name in emptied.split():
+        {"pre": pre, "acts": acts}[name].pop()
+    return grads
+
+
+# Unusual right answers
+
+
+@unusual("backward")
+def slopes_from_acts(params, pre, acts, upstream, activation):
+    grads, delta = [None] * len(params), upstream
+    for layer in range(len(acts) - 1, -1, -1):
+        h = acts[layer]
+        grads[2 * layer], grads[2 * layer + 1] = delta.T @ h, delta.sum(0)
+        delta = delta @ params[2 * layer]
+        delta *= {"sigmoid": h * (1 - h), "tanh": 1 - h * h, "relu": h > 0}[activation]
+    return grads
+
+
+@unusual("backward")
+def recursive(params, pre, acts, upstream, activation):
+    slope = {"sigmoid": sigmoid_grad, "tanh": tanh_grad, "relu": relu_grad}[activation]
+
+    def from_layer(layer, delta):
+        if layer:
+            yield from from_layer(layer - 1, delta @ params[2 * layer] * slope(pre[layer - 1]))
+        yield from ((acts[layer].T @ delta).T, np.sum(delta, axis=0))
+
+    return from_layer(len(pre) - 1, upstream)
+
+
+@unusual("backward")
+def forward_again(params, pre, acts, upstream, activation):
+    return tuple(right(params, *forward(params, acts[0], activation), upstream, activation))

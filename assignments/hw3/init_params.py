@@ -1,0 +1,181 @@
+"""How init_params is marked."""
+
+from itertools import pairwise
+
+import numpy as np
+
+import backprop
+import public
+from gradkit.authoring import Check, Question, mistake, right, unusual
+from shared import SIZE_1, with_biases
+
+QUESTION = Question(
+    backprop.init_params,
+    Check(
+        "shapes and biases",
+        lambda r, depth, most: (
+            (2 + r.generator.permutation(most)[: depth + 1]).tolist(),
+            r.rng(),
+        ),
+        [(1, 2), (4, 30), (2, 5)],
+        points=2,
+        judge=public.shaped,
+    ),
+    Check(
+        SIZE_1,
+        lambda r, *sizes: (sizes, r.rng()),
+        [(1, 1), (2, 1, 3), (3, 3, 3), (2, 4, 2, 4)],
+        judge=public.shaped,
+    ),
+    Check(
+        "normal weights",
+        lambda r, *sizes: (sizes, r.rng(shared=True)),
+        [(60, 200, 120), (60, 200)],
+        points=4,
+        judge=public.normally_drawn,
+    ),
+    Check(
+        "layers with few inputs",
+        lambda r, *sizes: (sizes, r.rng()),
+        [(1, 2000, 1), (2, 1000), (1, 2000, 1, 2000, 1)],
+        judge=public.narrowly_drawn,
+    ),
+)
+
+
+# Known mistakes
+
+
+def drawn(sizes, weights):
+    """Params whose weights are weights(outputs, inputs)."""
+    return [p for d, k in pairwise(sizes) for p in (weights(k, d), np.zeros(k))]
+
+
+@mistake("init_params")
+def weights_equal(sizes, rng):
+    """Units that start alike get the same gradients, and stay alike for ever. Each weight needs a
+    random draw of its own."""
+    return drawn(sizes, lambda k, d: np.zeros((k, d)))
+
+
+@mistake("init_params")
+def never_negative(sizes, rng):
+    """The weights should be normal and centred on 0. Draws from 0 to 1, such as rng.random gives,
+    would push every unit the same way."""
+    return drawn(sizes, lambda k, d: rng.random((k, d)) * np.sqrt(2 / d))
+
+
+@mistake("init_params")
+def not_centred(sizes, rng):
+    """Positive and negative weights should be equally likely. Note that rng.normal takes the mean
+    first, and the spread second."""
+    return drawn(sizes, lambda k, d: rng.normal(np.sqrt(2 / d), size=(k, d)))
+
+
+@mistake("init_params")
+def transposed(sizes, rng):
+    """The weight matrices are transposed. In this course, each has one row for each output."""
+    return [p.T for p in right(sizes, rng)]
+
+
+@mistake("init_params")
+def bias_shape(sizes, rng):
+    """The weights have the right shapes. Each bias should be a flat vector, with one entry for
+    each of its layer's outputs."""
+    return with_biases(right(sizes, rng), lambda b: b[None])
+
+
+@mistake("init_params")
+def biases_not_zero(sizes, rng):
+    """The random weights are enough to make the units differ, so the biases all start at 0."""
+    return with_biases(right(sizes, rng), lambda b: rng.normal(size=b.shape))
+
+
+@mistake("init_params")
+def one_variance(sizes, rng):
+    """All your layers have about the same variance. A unit adds up all its inputs, so a layer with
+    more of them needs smaller weights."""
+    return drawn(sizes, lambda k, d: rng.normal(0, 0.1, (k, d)))
+
+
+@mistake("init_params")
+def variance_as_deviation(sizes, rng):
+    """Your standard deviation is what the variance should be. Scaling a draw, or the scale that
+    rng.normal takes, sets the standard deviation, and the variance is its square."""
+    return drawn(sizes, lambda k, d: rng.normal(0, 2 / d, (k, d)))
+
+
+@mistake("init_params")
+def half_variance(sizes, rng):
+    """Your variance is half of what it should be. ReLU switches off about half of the signal, and
+    the weights make up for that."""
+    return drawn(sizes, lambda k, d: rng.normal(0, np.sqrt(1 / d), (k, d)))
+
+
+@mistake("init_params")
+def double_variance(sizes, rng):
+    """Your variance is twice what it should be. Check which factors are under the square root."""
+    return drawn(sizes, lambda k, d: rng.normal(0, 2 / np.sqrt(d), (k, d)))
+
+
+@mistake("init_params")
+def variance_by_outputs(sizes, rng):
+    """Your variance follows the number of outputs. What matters is how many terms each unit adds
+    up, which is the number of inputs."""
+    return drawn(sizes, lambda k, d: rng.normal(0, np.sqrt(2 / k), (k, d)))
+
+
+@mistake("init_params")
+def variance_by_both(sizes, rng):
+    """Your variance follows inputs and outputs together, as in Glorot's rule. Here it depends on
+    the inputs alone."""
+    return drawn(sizes, lambda k, d: rng.normal(0, np.sqrt(2 / (d + k)), (k, d)))
+
+
+@mistake("init_params")
+def not_normal(sizes, rng):
+    """The mean and the variance are right. Each weight should also be a draw of its own from the
+    bell curve: not uniform, clipped, rounded or repeated."""
+    return drawn(sizes, lambda k, d: rng.uniform(-1, 1, (k, d)) * np.sqrt(6 / d))
+
+
+@mistake("init_params")
+def own_seed(sizes, rng):
+    """Every layer of every call should draw new numbers from the rng that is passed in. A seed set
+    inside the function would repeat them."""
+    return right(sizes, np.random.default_rng(0))
+
+
+@mistake("init_params")
+def other_randomness(sizes, rng):
+    """Two generators with the same seed gave different results, so something besides rng affects
+    them. The usual cause is a call to np.random, or a new generator, in place of the one given."""
+    return right(sizes, np.random.default_rng())
+
+
+# Unusual right answers
+
+
+@unusual("init_params")
+def scaled_standard_normal(sizes, rng):
+    for d, k in pairwise(sizes):
+        yield rng.standard_normal((d, k)).T * (2 / d) ** 0.5
+        yield [0] * k
+
+
+@unusual("init_params")
+def last_layer_first(sizes, rng):
+    params = ()
+    for layer in range(len(sizes) - 1, 0, -1):
+        W = rng.standard_normal((sizes[layer], sizes[layer - 1]), dtype=np.float32)
+        params = (W / np.sqrt(sizes[layer - 1] / 2), np.zeros(sizes[layer]), *params)
+    return params
+
+
+@unusual("init_params")
+def box_muller(sizes, rng):
+    params = []
+    for d, k in pairwise(sizes):
+        u, v = rng.random((2, k, d))
+        params += [np.sqrt(-4 * np.log(1 - u) / d) * np.cos(2 * np.pi * v), np.zeros(k)]
+    return params
