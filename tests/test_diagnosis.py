@@ -85,7 +85,7 @@ def mark(course, grader, name, body):
     ],
 )
 def test_general_diagnosis(course, grader, monkeypatch, name, body, mistake, phrase):
-    monkeypatch.setattr(grader, "known", lambda name: [])
+    monkeypatch.setattr(grader, "known_mistakes", lambda name: [])
     marked = mark(course, grader, name, body)
     assert marked["score"] < 10
     assert marked["mistake"] == mistake

@@ -109,7 +109,7 @@ def test_a_stand_in_is_not_on_the_students_clock(course):
         verdict = grader.grading(grader.edited(sources), "sample-01").verdict(
             "train_logistic", True
         )
-    assert verdict.passed and verdict.served == {"gradient_descent"}
+    assert verdict.passed and verdict.substituted == {"gradient_descent"}
 
 
 def test_the_deadline_holds_while_a_stand_in_works(course):
