@@ -1,0 +1,151 @@
+"""How an author declares checks that take several steps, and how they become a suite."""
+
+import inspect
+import sys
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from functools import partial
+from types import FrameType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from gradkit.core import steps
+from gradkit.core.cases import Case, CheckCases
+from gradkit.core.compare import TOLERANCE
+from gradkit.core.forms import form_of
+from gradkit.core.steps import Script, replay
+from gradkit.core.suite import Weight
+from gradkit.core.values import changed, from_wire, iter_leaves
+from gradkit.kinds.declare import (
+    AUTOMATIC,
+    Declared,
+    Setting,
+    call_with_entry,
+    expected_value,
+    require_sound_checks,
+)
+from gradkit.kinds.draw import Draw
+from gradkit.kinds.objects.shortening import shorter_scripts
+from gradkit.kinds.objects.suite import StepsCase, StepsSuite
+from gradkit.kinds.objects.tracing import Tracer
+from gradkit.kinds.suite import Function, SuiteRun
+
+
+@dataclass(frozen=True)
+class Steps:
+    """A check that uses the module: `use(r, module, *entry)` returns the values to compare."""
+
+    name: str
+    use: Function
+    over: Sequence[Any] = ((),)
+    _: KW_ONLY
+    points: float = 1
+    hint: str = ""
+    tolerance: float = TOLERANCE
+    public: bool = True
+    hidden: bool = True
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.tolerance < 1:
+            raise ValueError("a tolerance must be from 0 to below 1")
+
+
+class StepsQuestion(Declared):
+    """A method, property or function, with checks that each use it among other steps."""
+
+    def __init__(self, function: Function | property, *checks: Steps) -> None:
+        if not all(isinstance(check, Steps) for check in checks):
+            raise TypeError("a question's checks must be all Steps or all Checks")
+        if inspect.isclass(function):
+            raise TypeError(f"a question is one method, such as {function.__name__}.__init__")
+        target: Any = function.fget if isinstance(function, property) else function
+        self.function, self.checks = target, checks
+        self.weights = [Weight(c.name, c.points, c.public, c.hidden) for c in checks] + AUTOMATIC
+        require_sound_checks(self.weights, [check.over for check in checks])
+
+    @property
+    def _module(self) -> ModuleType:
+        module = ModuleType(self.function.__module__)
+        vars(module).update(inspect.unwrap(self.function).__globals__)
+        return module
+
+    def suite(self, setting: Setting) -> StepsSuite:
+        draw, attributes = Draw(setting.seed, setting.public), set[str]()
+        suite = StepsSuite(**self._common_fields(), checks=[], shared_attributes=[])
+        with np.errstate(all="ignore"):
+            for check in self.checks:
+                if check.public if setting.public else check.hidden:
+                    cases = [self._case(check, entry, draw, attributes) for entry in check.over]
+                    suite.checks.append(CheckCases(check.name, list(cases), hint=check.hint))
+                    if setting.public:
+                        self._prepare_public(suite, check, cases)
+        suite.shared_attributes = sorted(attributes)
+        return suite
+
+    def call(self, case: Case) -> Any:
+        assert isinstance(case, StepsCase)
+        return self._replay(case.args, case.script)
+
+    def memorised(self, public: SuiteRun) -> list[tuple[list[Any], Any]]:
+        return []
+
+    def _replay(self, data: list[Any], script: Script) -> list[Any]:
+        return replay(script, self._module, from_wire(data, {}))
+
+    def _case(self, check: Steps, entry: Any, draw: Draw, attributes: set[str]) -> StepsCase:
+        tracer = Tracer(self._module)
+        script = tracer.trace(check.use, lambda m: call_with_entry(check.use, [draw, m], entry))
+        attributes |= tracer.attributes
+        data = from_wire(tracer.data, {})
+        expected = expected_value(replay(script, self._module, data), check.name)
+        for position in changed(tracer.data, data):
+            name = tracer.names.get(-1 - position, "an argument")
+            raise ValueError(
+                f'the reference changes {name} in "{check.name}". If it should, wrap that '
+                "value in keep(...)"
+            )
+        return StepsCase(
+            tracer.data,
+            expected,
+            tolerance=check.tolerance,
+            script=script,
+            names=tracer.names,
+            shorter=[],
+        )
+
+    def _prepare_public(self, suite: StepsSuite, check: Steps, cases: list[StepsCase]) -> None:
+        for case in cases:
+            calls = self._direct_calls(case)
+            if not calls:
+                raise ValueError(f'the steps of "{check.name}" never use {self.name} themselves')
+            suite.replaceable &= all(map(_is_data, calls))
+            suite.form = form_of(calls[-1][-1])
+            replay_case = partial(self._replay, case.args)
+            case.shorter = shorter_scripts(case.script, case.expected, replay_case)
+
+    def _direct_calls(self, case: StepsCase) -> list[list[Any]]:
+        """For each step that runs the function: its object's attributes, arguments and result."""
+        calls = []
+
+        def watch(frame: FrameType, event: str, returned: Any) -> None:
+            is_direct = frame.f_back is not None and frame.f_back.f_globals is vars(steps)
+            if event == "return" and frame.f_code is self.function.__code__ and is_direct:
+                args = [frame.f_locals.get(name) for name in self.parameters]
+                if "." in self.name:  # Only an ordinary method has an object to copy.
+                    is_ordinary = self.parameters[:1] == ["self"]
+                    args[:1] = [getattr(args[0], "__dict__", object) if is_ordinary else object]
+                calls.append([*args, returned])
+
+        profiler = sys.getprofile()
+        sys.setprofile(watch)
+        try:
+            self.call(case)
+        finally:
+            sys.setprofile(profiler)
+        return calls
+
+
+def _is_data(value: Any) -> bool:
+    data = np.ndarray | np.generic | int | float | str | None
+    return all(isinstance(leaf, data) for _, leaf in iter_leaves(value))

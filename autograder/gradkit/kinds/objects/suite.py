@@ -1,0 +1,153 @@
+"""Replay steps in a worker. Each check of a method has steps of its own."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+from gradkit.core.cases import Case, CaseResult
+from gradkit.core.compare import agrees
+from gradkit.core.reply import Invocation
+from gradkit.core.steps import Script
+from gradkit.core.suite import REPEATED, UNCHANGED, Diagnosis
+from gradkit.core.text import indent, printout, table
+from gradkit.execution.submission import WorkerSession
+from gradkit.kinds import side_effects
+from gradkit.kinds.function import explain, patterns
+from gradkit.kinds.function.suite import FunctionSuite, mark, order_failures
+from gradkit.kinds.objects.listing import Listing
+from gradkit.kinds.suite import SuiteRun
+
+_MAX_LINES = 30  # of steps in feedback
+
+
+@dataclass(kw_only=True)
+class StepsCase(Case):
+    """`args` are the steps' plain data, and `expected` has one item for each compared value."""
+
+    script: Script
+    names: dict[int, str]  # of the author's variables
+    shorter: list[Script]  # For each of these, the reference gives the same value.
+
+    def listing(self) -> Listing:
+        return Listing(self.script, self.args, self.names)
+
+    def cut_to(self, script: Script) -> "StepsCase":
+        expected = dict(zip(self.script.compared, self.expected))
+        return replace(self, script=script, expected=[expected[n] for n in script.compared])
+
+
+@dataclass(kw_only=True)
+class StepsSuite(FunctionSuite):
+    shared_attributes: list[str]
+
+    shares_state = True
+
+    def invocation(self, case: Case) -> Invocation:
+        return Invocation(self.name, case.args, script=_steps(case).script)
+
+    def attributes(self) -> list[str]:
+        return self.shared_attributes
+
+    def run_in(self, session: WorkerSession, hidden: bool) -> SuiteRun:
+        run = SuiteRun(self, hidden)
+        for check in self.checks:
+            results = [self._replay(session, check.name, case, hidden) for case in check.cases]
+            run.results += results
+            failure = mark(results)
+            if failure:
+                run.failures[check.name] = failure
+        run.used = {name for result in run.results for name in result.used}
+        order_failures(run)
+        right = [result for result in run.results if result.right]
+        if right:
+            self.repeat(run, session, right[0])
+        for check, failure in run.failures.items():
+            if not (hidden or session.fatal or check in (UNCHANGED, REPEATED)):
+                failure.result.shortest = self._shortest(session, failure.result)
+        return run
+
+    def excuse(self, run: SuiteRun, faulty: Collection[str]) -> SuiteRun:
+        """Cases that go through a faulty method are left out, in each check that has others."""
+        results = []
+        for name in dict.fromkeys(result.check for result in run.results):
+            own = [result for result in run.results if result.check == name]
+            results += [result for result in own if result.used.isdisjoint(faulty)] or own
+        excused = replace(run, results=results, failures={})
+        for check in self.checks:
+            failure = mark([result for result in results if result.check == check.name])
+            if failure:
+                excused.failures[check.name] = failure
+        order_failures(excused)
+        if REPEATED in run.failures:
+            excused.failures[REPEATED] = run.failures[REPEATED]
+        return replace(excused, results=run.results)
+
+    def diagnose(self, run: SuiteRun) -> Diagnosis:
+        check, failure = run.first_failure
+        if check in (UNCHANGED, REPEATED):
+            return side_effects.diagnose(run)
+        hint = next(each.hint for each in self.checks if each.name == check)
+        script = _steps(failure.result.case).script
+        # Only cases that take the same steps can show a pattern together.
+        alike = [each for each in run.results if _outline(_steps(each.case).script) == _outline(script)]
+        labels = _steps(failure.result.case).listing().labels()
+        return patterns.observe(replace(run, results=alike), labels, hint, parameters=[])
+
+    def evidence(self, run: SuiteRun) -> list[str]:
+        check, failure = run.first_failure
+        if failure.never_ran:
+            return []
+        result = failure.result.shortest or failure.result
+        case = _steps(result.case)
+        lines, wrong = case.listing().lines, case.wrong_leaves(result.reply.value)
+        if len(lines) > _MAX_LINES:
+            lines[_MAX_LINES // 2 : -_MAX_LINES // 2] = ["..."]
+        heading = "The shortest steps that show it:" if failure.result.shortest else "The steps:"
+        values = ""
+        if wrong and not failure.fault and check != UNCHANGED:
+            values = table(explain.side_by_side(wrong[0], case.listing().labels()))
+        debug = f"To reproduce it:\n  python check.py --debug {self.name}"
+        return [f"{heading}\n{indent(lines)}", values, printout(result.reply.printed), debug]
+
+    def argument_names(self, case: Case) -> list[str]:
+        return _steps(case).listing().data_names()
+
+    def describe(self, case: Case) -> str:
+        listing = _steps(case).listing()
+        return f"{indent(listing.lines)}\nCompared: [{', '.join(listing.labels())}]"
+
+    def may_earn_points(self, public: SuiteRun) -> bool:
+        return any(result.right for result in public.results)  # The others may yet be excused.
+
+    def _replay(self, session: WorkerSession, check: str, case: Case, hidden: bool) -> CaseResult:
+        (reply,) = session.call([self.invocation(case)], hidden=hidden)
+        return CaseResult(check, case, reply, used=frozenset(session.used))
+
+    def _shortest(self, session: WorkerSession, failed: CaseResult) -> CaseResult | None:
+        """The first of the shorter scripts on which the code goes wrong in the very same way."""
+        case, fault = _steps(failed.case), failed.reply.fault
+        steps, compared = case.script
+        if fault:
+            starts = [Script(steps[:end], ()) for end in range(1, min(len(steps), _MAX_LINES) + 1)]
+            scripts, seen = [*case.shorter, *starts], []
+        else:
+            wrong = case.wrong_leaves(failed.reply.value)[0]
+            if not wrong.path:
+                return None
+            position = int(wrong.path[0])
+            scripts = [each for each in case.shorter if each.compared == (compared[position],)]
+            scripts.append(Script(steps[: compared[position]], (compared[position],)))
+            seen = [failed.reply.value[position]]
+        for script in sorted(scripts, key=lambda each: len(each.steps)):
+            result = self._replay(session, failed.check, case.cut_to(script), hidden=False)
+            if result.reply.fault == fault and (fault or agrees(result.reply.value, seen)):
+                return result
+        return None
+
+
+def _steps(case: Case) -> StepsCase:
+    assert isinstance(case, StepsCase)
+    return case
+
+
+def _outline(script: Script) -> list[tuple[str, str]]:
+    return [(step.action, step.name) for step in script.steps]
