@@ -78,8 +78,11 @@ class GuardedRunner(Runner):
         os._exit = lambda status: self._stop_here("exit")
         self.rules.install()
 
-    def _import(self, seconds: float) -> None:
+    def _reload(self, request: messages.Reload) -> None:
         os.chdir(self.rules.scratch)
+        super()._reload(request)
+
+    def _import(self, seconds: float) -> None:
         warnings.simplefilter("ignore")
         np.seterr(all="call", under="ignore")
         np.seterrcall(self._note_nan)
