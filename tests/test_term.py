@@ -395,5 +395,9 @@ def test_a_released_course_workspace_and_hand_in_all_work(released, term):
         assert "1 passed" in run("pytest", "-q", "-k", "[softmax]", cwd=term.home)
         assert "Now score every" in (term.home / "outputs.py").read_text()
     assert "relu: not started" in term.student("check.py", "hw3", status=1)
+    with zipfile.ZipFile(term.course / "dist/student.zip") as archive:
+        engine = {name for name in read_tree(term.home) if name.startswith("gradkit/")}
+        left = engine - set(archive.namelist())
+    assert [name for name in left if not name.startswith("gradkit/recorded/")] == []
     assert mine <= lines_in(term.home)
     assert term.grade("hw1")["score"] == 100

@@ -68,6 +68,7 @@ def _install(release: Path, old: Manifest, new: Manifest) -> list[str]:
     for folder in (ROOT / "gradkit").rglob("__pycache__"):
         # The zip's fixed dates would let Python take old bytecode for current.
         shutil.rmtree(folder, ignore_errors=True)
+    _remove_old_engine(old, new)
     for path in RECORDED.rglob("*"):
         name = path.relative_to(RECORDED).as_posix()
         is_kept = name.startswith(INCOMING) or name in (MANIFEST, "__init__.py")
@@ -78,6 +79,19 @@ def _install(release: Path, old: Manifest, new: Manifest) -> list[str]:
     (release / MANIFEST).replace(RECORDED / MANIFEST)
     shutil.rmtree(RECORDED / INCOMING, ignore_errors=True)
     return news
+
+
+def _remove_old_engine(old: Manifest, new: Manifest) -> None:
+    """Unzipping deletes nothing, so an earlier release's files would stay for ever."""
+    for path in sorted((ROOT / "gradkit").rglob("*"), reverse=True):  # A folder after its files.
+        name = path.relative_to(ROOT).as_posix()
+        if name in new["shipped"] or path.is_relative_to(RECORDED):
+            continue
+        with suppress(OSError):  # as for a folder that is not empty
+            if path.is_dir():
+                path.rmdir()
+            elif path.suffix == ".py" or name in old.get("shipped", {}):
+                path.unlink()
 
 
 def _require_whole(release: Path, new: Manifest) -> list[str]:

@@ -10,23 +10,21 @@ A handout is Markdown with $...$ and $$...$$ maths, and three additions:
 
 import base64
 import difflib
-import html
 import mimetypes
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
-from xml.etree.ElementTree import Element, tostring
 
 import jinja2
-from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from nbformat import v4
 
 from gradkit.core.errors import UserError
+from gradkit.instructor.release.mathml import to_mathml
 
 
 @dataclass(frozen=True)
@@ -58,9 +56,7 @@ _Block = _Prose | _Cell | Task
 _DIRECTIVE = re.compile(r"::: question (\S+)\s*")
 _NEAR_DIRECTIVE = re.compile(r"[\s>*+-]*(::|:\s*question\b)", re.IGNORECASE)
 _LONE_IMAGE = re.compile(r"!\[[^\]]*\]\([^)]*\)\s*")
-_FUNCTION_NAME = re.compile(r"[A-Za-z]{2,}")
 _PUNCTUATED_MATHS = re.compile(r"<math (?:(?!</math>).)*</math>[.,:;?)]+")
-_UNSPACED = ("∂", "∇", "∞", "‖", "|", "/", "…")
 
 
 class _Markdown(MarkdownIt):
@@ -256,45 +252,9 @@ def _typeset(prose: _Prose, handout: Path) -> list[Token]:
     for token, line in _leaves(tokens, prose.line):
         if token.type.startswith("math_"):
             try:
-                token.content = _mathml(token.content, inline=token.type == "math_inline")
+                token.content = to_mathml(token.content, inline=token.type == "math_inline")
             except Exception as error:  # latex2mathml's errors share no base class
                 reason = str(error) or type(error).__name__
                 raise UserError(f"{handout}:{line}: cannot typeset this: {reason}") from error
             token.type = "html_inline"
     return tokens
-
-
-def _mathml(latex: str, inline: bool) -> str:
-    latex = latex.replace("{aligned}", "{align*}")  # the spelling that latex2mathml knows
-    math = convert_to_element(latex, display="inline" if inline else "block")
-    for element in math.iter():
-        element.text = html.unescape(element.text or "")
-        if len(element.text) > 1 and element.text.startswith("\\"):
-            raise ValueError(f"unknown command {element.text}")
-    for row in math.iter():
-        if row.tag in ("mrow", "mtd"):
-            _space_as_tex(list(row))
-    return tostring(math, encoding="unicode", method="html")
-
-
-def _space_as_tex(row: list[Element]) -> None:
-    """Mend the spacing where a browser's rules differ from TeX's."""
-    edge = Element("mo")
-    for before, element, after in zip([edge, *row], row, [*row[1:], edge]):
-        base = element[0] if element.tag in ("msub", "msup", "mover") else element
-        after_operator = before.tag == "mo" and before.text not in (")", "]", "|", "‖", "∞", "…")
-        if base.tag in ("mi", "mo") and _FUNCTION_NAME.fullmatch(base.text or ""):
-            base.tag = "mo"
-            base.set("lspace", "0" if after_operator else "0.17em")
-            closed_up = after is edge or after.text == "(" or "′" in element.itertext()
-            base.set("rspace", "0" if closed_up else "0.17em")
-        elif base.text in _UNSPACED or (base.text == "−" and after_operator):
-            base.attrib.update(lspace="0", rspace="0", stretchy="false")
-        if element.tag == "mover" and element[1].text == "^":
-            element[1].text = "ˆ"
-            element[1].set("stretchy", "false")
-        elif element.tag == "msup" and element[1].text == "′":
-            element.tag = "mrow"  # the glyph is raised already
-        elif element.tag in ("msub", "msup", "msubsup", "munder", "munderover"):
-            for operator in (mo for script in element[1:] for mo in script.iter("mo")):
-                operator.attrib.update(lspace="0", rspace="0")
