@@ -7,12 +7,12 @@ import zipfile
 import numpy as np
 import pytest
 
-from gradkit.authoring import Question
 from gradkit.core import wire
 from gradkit.core.cases import size
 from gradkit.core.errors import UserError
 from gradkit.instructor.course.markers import Solution, squeeze
 from gradkit.instructor.release.workspace import generated
+from gradkit.kinds.function.declare import Question
 from helpers import run
 
 

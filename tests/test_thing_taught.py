@@ -4,8 +4,8 @@
 import numpy as np
 import pytest
 
-from gradkit.authoring import Question
 from gradkit.grading.question import grade_question
+from gradkit.kinds.function.declare import Question
 from helpers import lost, question, with_body, with_code, words
 
 SLOPES = """

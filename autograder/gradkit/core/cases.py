@@ -48,6 +48,7 @@ class CaseResult:
     reply: Reply
     right: bool = True
     used: frozenset[str] = frozenset()  # the questions that it reached, where that is known
+    shortest: "CaseResult | None" = None  # a smaller case that fails in the same way
 
     def behaviour(self) -> list[Any]:
         """All that tells one mistake from another, as plain data."""

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from gradkit.core.steps import Script
+
 # After one of these the worker is gone, and the question's other calls never happen.
 FATAL = {"timeout", "asleep", "deadline", "killed", "crash", "exit", "files", "threads", "returned"}
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -14,6 +16,8 @@ class Invocation(NamedTuple):
     name: str
     args: list[Any]
     keywords: tuple[str, ...] = ()  # the names of the last `args`, which are passed by keyword
+    script: Script | None = None  # steps to replay on the `args`, in place of the call
+    with_state: bool = False  # whether a stand-in must also say what it changed
 
     def apply(self, function: Callable[..., Any]) -> Any:
         count = len(self.args) - len(self.keywords)

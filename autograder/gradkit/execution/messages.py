@@ -68,6 +68,8 @@ class StandIn(NamedTuple):
     passes: bool  # The student's own version is right, and takes the calls that get no answer.
     ask: bool  # whether the trusted side has any answers
     optional: tuple[str, ...] = ()  # the parameters for which the reference has a default
+    attributes: list[str] | None = None  # shared with the reference, if it may change state
+    hangs: bool = False  # whether the student's own version must not even be tried
 
 
 class Place(NamedTuple):
@@ -223,6 +225,7 @@ class AskStandIn(NamedTuple):
     name: str
     args: list[Argument]
     keywords: tuple[str, ...]
+    with_state: bool = False
 
 
 @message

@@ -222,11 +222,12 @@ class WorkerSession:
                     self._submission.note(fault.cleaned())
             case messages.Again(position):
                 self._callbacks.pop(position, None)
-            case messages.AskStandIn(name, args, keywords) if (
+            case messages.AskStandIn(name, args, keywords, with_state) if (
                 name in self._substituted and self._server
             ):
                 self.used.add(name)
-                return _passed_on(self._server.start(Invocation(name, args, keywords)))
+                call = Invocation(name, args, keywords, with_state=with_state)
+                return _passed_on(self._server.start(call))
             case FunctionResult() if self._server:
                 return _passed_on(self._server.resume(message))
             case RunFunction() if 0 <= message.position < len(self._arguments):

@@ -17,7 +17,7 @@ class Grading:
 
     def __init__(self, submission: CompiledSubmission, context: Context) -> None:
         self.submission, self.context = submission, context
-        self.runner = Runner(submission, context, self._fit_to_score)
+        self.runner = Runner(submission, context, self._fit_to_score, self._too_slow_before)
         self._order = {name: position for position, name in enumerate(context.source.module_of)}
         self._tries: dict[tuple[str, Replaced], Runs] = {}
         self._verdicts: dict[tuple[str, bool], Verdict] = {}

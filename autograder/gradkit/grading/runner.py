@@ -23,6 +23,7 @@ class Runner:
     context: Context
     # With which stand-ins a student's function is fit to score a model, if it is at all.
     fit_to_score: Callable[[str], Replaced | None]
+    too_slow_before: Callable[[str], frozenset[str]]  # the functions that are known to hang
 
     def __post_init__(self) -> None:
         self._is_reusing = False
@@ -74,9 +75,9 @@ class Runner:
     ) -> Iterator[WorkerSession]:
         self._close_kept()
         server, answered = self.context.server(suite, replaced, seconds * STAND_IN_FACTOR)
-        stand_ins = [self._stand_in(name, passes=False, ask=True) for name in replaced.wrong]
+        stand_ins = [self._stand_in(name, suite, passes=False, ask=True) for name in replaced.wrong]
         for name in replaced.right:
-            stand_ins.append(self._stand_in(name, passes=True, ask=name in answered))
+            stand_ins.append(self._stand_in(name, suite, passes=True, ask=name in answered))
         with closing(server), submission.session(suite.module, seconds, stand_ins, server) as s:
             yield s
 
@@ -96,9 +97,16 @@ class Runner:
 
         return call
 
-    def _stand_in(self, name: str, passes: bool, ask: bool) -> StandIn:
+    def _stand_in(self, name: str, caller: Suite, passes: bool, ask: bool) -> StandIn:
         suite = self.context.source.public(name)
-        return StandIn(name, suite.parameters, suite.form, passes, ask, tuple(suite.optional))
+        stand_in = StandIn(name, suite.parameters, suite.form, passes, ask, tuple(suite.optional))
+        attributes = suite.attributes()
+        if attributes is None:
+            return stand_in
+        return stand_in._replace(
+            attributes=sorted({*attributes, *(caller.attributes() or [])}),
+            hangs=name in self.too_slow_before(caller.name),
+        )
 
     def _close_kept(self) -> None:
         self._kept = None

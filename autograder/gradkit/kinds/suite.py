@@ -100,7 +100,7 @@ class Suite(ABC):
         return []
 
     def attributes(self) -> list[str] | None:
-        """For a method: the attributes that the student's object and the reference's share."""
+        """If it may change state: the attributes that a stand-in shares with its object."""
         return None
 
     def may_blame_right_functions(self, runs: list[SuiteRun]) -> bool:

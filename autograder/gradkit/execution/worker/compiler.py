@@ -1,16 +1,18 @@
 """Compile a module one top-level statement at a time, so that each can fail on its own."""
 
 import ast
+import contextlib
 import marshal
 import re
 from types import CodeType
 from typing import NamedTuple
 
 from gradkit.core.source import to_text
+from gradkit.execution.worker.broken_methods import mended
 from gradkit.execution.worker.portability import hide_lacking_names
 from gradkit.execution.worker.syntax import require_old_syntax
 
-_DEFINITION = re.compile(r"^(?:def[ \t]+)(\w+)", re.MULTILINE)
+_DEFINITION = re.compile(r"^(?:def|class)[ \t]+(\w+)", re.MULTILINE)
 _STATEMENT_START = re.compile(r"(?!(else|elif|except|finally)\b)[\w@!%]")
 _TRY = re.compile(r"try\s*:")
 _UNFINISHED = re.compile(r"never closed|unterminated triple|unexpected EOF")
@@ -22,7 +24,7 @@ class Statement(NamedTuple):
     code: CodeType | None  # None after a syntax error
     risky: bool = False  # whether running it could hang or crash
     tried: tuple[int, ...] = ()  # lines of imports inside a `try`, which must really fail
-    defines: str = ""  # the function that it defines, or was meant to
+    defines: str = ""  # the function or class that it defines, or was meant to
     error: str = ""
 
 
@@ -56,7 +58,7 @@ def _compile(text: str, file: str, portable: bool) -> list[Statement]:
         if isinstance(node, ast.ImportFrom) and node.module == "__future__":
             flags |= code.co_flags & ~0xFFF
         tried = _tried_imports(node) if tries else ()
-        defines = node.name if isinstance(node, ast.FunctionDef) else ""
+        defines = node.name if isinstance(node, ast.FunctionDef | ast.ClassDef) else ""
         statements.append(Statement(node.lineno, code, _is_risky(node), tried, defines))
     return statements
 
@@ -96,17 +98,36 @@ def _salvage(lines: list[str], file: str, portable: bool) -> list[Statement]:
                 if not _UNFINISHED.search(str(error)):
                     break
         if errors:
-            statements.append(_spoiled(lines, start, bounds[first + 1], errors[0]))
+            statements += _spoiled(lines, start, bounds[first + 1], errors[0], file, portable)
             first += 1
     return statements
 
 
-def _spoiled(lines: list[str], start: int, end: int, error: Exception) -> Statement:
+def _spoiled(
+    lines: list[str], start: int, end: int, error: Exception, file: str, portable: bool
+) -> list[Statement]:
+    """What stands for a statement with a syntax error. Of a class, the sound methods are kept."""
+
+    def find_error(text: str) -> tuple[int, str] | None:
+        try:
+            _compile(text + "\n", file, portable)
+        except (SyntaxError, ValueError) as found:
+            return _explain(found, lines, start, end)
+        return None
+
+    statement = mended(lines, start, end, find_error)
+    if statement != lines[start:end]:
+        with contextlib.suppress(SyntaxError, ValueError):
+            return _compile("\n" * start + "\n".join(statement) + "\n", file, portable)
+    line, message = _explain(error, lines, start, end)
+    definition = _DEFINITION.search("\n".join(lines[start:end]))
+    return [Statement(line, None, error=message, defines=definition[1] if definition else "")]
+
+
+def _explain(error: Exception, lines: list[str], start: int, end: int) -> tuple[int, str]:
     line = min(getattr(error, "lineno", None) or start + 1, end)
-    message = f"{type(error).__name__}: {getattr(error, 'msg', error)}"
     if lines[line - 1].lstrip().startswith(("!", "%")):
-        message = "A line that starts with ! or % works only in a notebook, not in a .py file"
-    elif "\0" in lines[line - 1]:
-        message = "The file is not saved as UTF-8 text"
-    function = _DEFINITION.search("\n".join(lines[start:end]))
-    return Statement(line, None, error=message, defines=function[1] if function else "")
+        return line, "A line that starts with ! or % works only in a notebook, not in a .py file"
+    if "\0" in lines[line - 1]:
+        return line, "The file is not saved as UTF-8 text"
+    return line, f"{type(error).__name__}: {getattr(error, 'msg', error)}"

@@ -5,6 +5,7 @@ import contextlib
 import functools
 import importlib
 import marshal
+import operator
 import sys
 import traceback
 from collections.abc import Callable, Iterable
@@ -17,8 +18,9 @@ from typing import Any, NoReturn
 from gradkit.core.reply import Fault, Frame
 from gradkit.core.source import is_allowed
 from gradkit.execution.messages import BeginStatement, EndStatement, Message, Note, Place, Used
-from gradkit.execution.worker import portability
+from gradkit.execution.worker import broken_methods, portability
 from gradkit.execution.worker.compiler import Statement
+from gradkit.execution.worker.methods import Methods
 from gradkit.execution.worker.rules import RefusedError
 
 Function = Callable[..., Any]
@@ -69,9 +71,21 @@ class Loader:
     folder: Path = field(default_factory=Path.cwd)  # where the modules seem to lie
     _tried: set[tuple[str, int]] = field(default_factory=set)
 
-    def function(self, name: str) -> Function:
-        function: Function = getattr(importlib.import_module(self.module_of[name]), name)
+    def module(self, question: str) -> ModuleType:
+        return importlib.import_module(self.module_of[question])
+
+    def function(self, question: str) -> Function:
+        found = operator.attrgetter(self._path_in_module(question))(self.module(question))
+        function: Function = getattr(found, "fget", found)  # for a property
         return function
+
+    def class_of(self, question: str) -> type | None:
+        name = self._path_in_module(question).rpartition(".")[0]
+        return getattr(self.module(question), name) if name else None
+
+    def _path_in_module(self, question: str) -> str:
+        """A function's name, or "Class.method"."""
+        return question
 
     def forget(self) -> None:
         """Have the next import run the modules again."""
@@ -132,12 +146,18 @@ class Loader:
                 file.parent.mkdir(parents=True, exist_ok=True)
         scope["__file__"] = str(file)
         scope["__builtins__"] = {**vars(builtins), **_EXTRAS, "__import__": self._import}
-        current = {f: self._missing(f, scope) for f, home in self.module_of.items() if home == name}
+        scope["__builtins__"][broken_methods.RAISE] = _raise_syntax_error
+        paths = {q: self._path_in_module(q) for q, home in self.module_of.items() if home == name}
+        of_methods = {question: path for question, path in paths.items() if "." in path}
+        methods = Methods(of_methods, self._watch, functools.partial(self._lacking, name))
+        methods.refresh(scope)
+        current = {f: self._missing(f, scope) for f in paths if f not in of_methods}
         current = {f: self._watch(f, placeholder) for f, placeholder in current.items()}
         scope.update(current)
         for fields in marshal.loads(self.compiled[name]) if name in self.compiled else []:
             statement = Statement(*fields)
             self._execute(name, statement, scope)
+            methods.refresh(scope)
             for function, before in current.items():
                 if (after := scope.get(function)) is before:
                     continue
@@ -177,9 +197,7 @@ class Loader:
         def placeholder(*args: Any, **kwargs: Any) -> Any:
             nonlocal calling
             if calling:
-                lack = f"{module}.py defines no function called {name}"
-                absent = f"{module}.py was not handed in"
-                raise UnusableError("missing", lack if module in self.compiled else absent, [])
+                self._lacking(module, f"function called {name}")()
             calling = True
             try:
                 return scope[name](*args, **kwargs)
@@ -187,6 +205,11 @@ class Loader:
                 calling = False
 
         return placeholder
+
+    def _lacking(self, module: str, what: str) -> Function:
+        if module not in self.compiled:
+            return _raiser("missing", f"{module}.py was not handed in", [])
+        return _raiser("missing", f"{module}.py defines no {what}", [])
 
     def _watch(self, name: str, function: Function) -> Function:
         target = self.stand_ins[name](function) if name in self.stand_ins else function
@@ -219,6 +242,10 @@ class Loader:
         if (self._path_of(caller), caller.f_lineno) in self._tried:
             raise ModuleNotFoundError(f"No module named {package!r}", name=package)
         return Forbidden(package)
+
+
+def _raise_syntax_error(message: str) -> NoReturn:
+    raise UnusableError("syntax", message, [])
 
 
 def _raiser(*fault: Any) -> Function:

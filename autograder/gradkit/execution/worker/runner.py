@@ -14,12 +14,14 @@ from typing import Any
 import numpy as np
 
 from gradkit.core.reply import Fault, Frame, Invocation
+from gradkit.core.steps import replay
 from gradkit.core.values import changed, contents, from_wire, to_wire
 from gradkit.execution import messages
 from gradkit.execution.messages import Link, Message, Outcome, RunJob
 from gradkit.execution.worker.loader import Function, Loader
 from gradkit.execution.worker.printed import Printed
 from gradkit.execution.worker.stand_ins import Proxies
+from gradkit.execution.worker.state import call_with_state
 
 
 class Runner:
@@ -81,7 +83,12 @@ class Runner:
             earlier, earlier_bytes = returned, contents(returned)
 
     def _call(self, call: Invocation, args: list[Any]) -> Any:
-        return call._replace(args=args).apply(self.loader.function(call.name))
+        if call.script:
+            return replay(call.script, self.loader.module(call.name), args)
+        call, function = call._replace(args=args), self.loader.function(call.name)
+        if call.with_state:
+            return call_with_state(call, self.loader.class_of(call.name), function)
+        return call.apply(function)
 
     def _attempt(
         self,

@@ -17,8 +17,9 @@ from gradkit.execution.messages import (
     Link,
     Message,
     RunFunction,
+    StandIn,
 )
-from gradkit.execution.messages import StandIn as StandIn
+from gradkit.execution.worker import state
 
 Function = Callable[..., Any]
 
@@ -41,6 +42,7 @@ class Proxies:
         self, link: Link, off_the_clock: Callable[[], AbstractContextManager[None]]
     ) -> None:
         self._link, self._off_the_clock = link, off_the_clock
+        self._objects = state.Objects()
 
     def replace(self, stand_in: StandIn, own: Function) -> Function:
         yields = inspect.isgeneratorfunction(own)
@@ -54,6 +56,8 @@ class Proxies:
     def _answer(
         self, stand_in: StandIn, own: Function, args: tuple[Any, ...], kwargs: dict[str, Any]
     ) -> Any:
+        if stand_in.attributes is not None:
+            return self._answer_with_state(stand_in, own, args, kwargs)
         if not stand_in.passes:
             return self._ask(_for_reference(stand_in, own, args, kwargs))
         has_extras = len(args) + len(kwargs) > len(stand_in.parameters)
@@ -62,13 +66,28 @@ class Proxies:
                 return self._ask(_for_reference(stand_in, own, args, kwargs))
         return own(*args, **kwargs)
 
+    def _answer_with_state(
+        self, stand_in: StandIn, own: Function, args: tuple[Any, ...], kwargs: dict[str, Any]
+    ) -> Any:
+        """Where the reference can make nothing of the student's state, their own code runs."""
+        call = _for_reference(stand_in, own, args, kwargs)._replace(with_state=True)
+        is_method = stand_in.parameters[:1] == ["self"]
+        run_own = (lambda: None) if stand_in.hangs else (lambda: own(*args, **kwargs))
+        with contextlib.suppress(_NoAnswerError):
+            if stand_in.ask and not is_method:
+                return state.call_function(call, self._ask)
+            if stand_in.ask and hasattr(args[0], "__dict__"):
+                shared = stand_in.attributes or []
+                return self._objects.call_method(call, shared, self._ask, run_own)
+        return own(*args, **kwargs)
+
     def _ask(self, call: Invocation) -> Any:
         """Functions among its arguments stay here, and are run whenever the stand-in calls them."""
         functions = {str(at): arg for at, arg in enumerate(call.args) if callable(arg)}
         sent = [
             Handle(str(at)) if callable(arg) else to_wire(arg) for at, arg in enumerate(call.args)
         ]
-        message: Message = AskStandIn(call.name, sent, call.keywords)
+        message: Message = AskStandIn(call.name, sent, call.keywords, call.with_state)
         failure: BaseException = _NoAnswerError(
             f"{call.name} was given arguments that it cannot use"
         )

@@ -13,6 +13,7 @@ import numpy as np
 from gradkit.core.forms import conform, form_of
 from gradkit.core.reply import Invocation
 from gradkit.core.values import changed, map_leaves, to_wire
+from gradkit.core.wire import Opaque
 
 Function = Callable[..., Any]
 State = dict[str, Any]
@@ -100,4 +101,4 @@ def overwrite(old: Any, new: Any) -> Any:
             return tuple(parts)
         old[:] = parts
         return old
-    return new
+    return old if isinstance(new, Opaque | np.random.Generator) else new  # These did not travel.

@@ -109,10 +109,7 @@ class Question(Declared):
         returns: Any = None,
     ) -> None:
         if not all(isinstance(check, Check) for check in checks):
-            raise TypeError(
-                "after the function come Checks, one by one. Unpack a list with *, and put Steps "
-                "in a Method"
-            )
+            raise TypeError("after the function come Checks, one by one. Unpack a list with *")
         if not isinstance(gradient, Gradient | None):
             raise TypeError("write gradient=Gradient(the loss)")
         if checks and isinstance(checks[0], ByFormula):
@@ -128,7 +125,7 @@ class Question(Declared):
         self.weights += AUTOMATIC
         require_sound_checks(self.weights, [check.over for check in checks])
         if inspect.isclass(function) or "." in getattr(function, "__qualname__", ""):
-            raise TypeError("Question takes a function. Declare each method of a class with Method")
+            raise TypeError("a Check calls a function. Check each method of a class with Steps")
         if gradient:
             gradient.require_fit(function)
 

@@ -39,7 +39,7 @@ class FunctionSuite(Suite):
     def run_graded(self, workers: Workers, hidden: Callable[[], Any]) -> Runs:
         def job(session: WorkerSession) -> Runs:
             public = self.run_in(session, hidden=False)
-            if not self._may_earn_points(public):
+            if not self.may_earn_points(public):
                 return Runs(public, [public])
             return Runs(public, [public, hidden().run_in(session, hidden=True)])
 
@@ -69,7 +69,7 @@ class FunctionSuite(Suite):
                 run.failures[check.name] = failure
         order_failures(run)
         if run.passed_first_check:
-            self._repeat(run, session, run.results[len(self.checks[0].cases) - 1])
+            self.repeat(run, session, run.results[len(self.checks[0].cases) - 1])
         return run
 
     def may_blame_right_functions(self, runs: list[SuiteRun]) -> bool:
@@ -114,7 +114,7 @@ class FunctionSuite(Suite):
         again = self._second_calls(case) if check == REPEATED else []
         return [self.invocation(case), *again]
 
-    def _may_earn_points(self, public: SuiteRun) -> bool:
+    def may_earn_points(self, public: SuiteRun) -> bool:
         return public.passed_first_check
 
     def _second_calls(self, case: Case) -> list[Invocation]:
@@ -125,7 +125,7 @@ class FunctionSuite(Suite):
         preceding = Invocation(self.preceding_call, others, tuple(case.keywords))
         return [preceding, self.invocation(case)]
 
-    def _repeat(self, run: SuiteRun, session: WorkerSession, first: CaseResult) -> None:
+    def repeat(self, run: SuiteRun, session: WorkerSession, first: CaseResult) -> None:
         """Make an earlier call again, after everything else, and expect the same result."""
         reply = session.call(self._second_calls(first.case), hidden=run.hidden)[-1]
         case = first.case
