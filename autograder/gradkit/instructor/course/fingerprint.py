@@ -23,7 +23,7 @@ _ELSEWHERE = (
 
 def fingerprint(course: Course, assignment: Assignment, modules: Collection[str] = ()) -> str:
     """Of a graded result. `modules` are any others of the course that the submission brings."""
-    checks = _checks(course, assignment, modules, with_mistakes=True)
+    checks = _checks(course, assignment, modules, is_public=False)
     return _digest([course.settings.seed, _engine(), checks])
 
 
@@ -34,30 +34,39 @@ def release_id(course: Course, assignment: Assignment) -> str:
 
 @lru_cache(maxsize=16)
 def _release_id(course: Course, name: str) -> str:
-    return _checks(course, course.assignment(name), (), with_mistakes=False)
+    return _checks(course, course.assignment(name), (), is_public=True)
 
 
 def _checks(
-    course: Course, assignment: Assignment, modules: Collection[str], with_mistakes: bool
+    course: Course, assignment: Assignment, modules: Collection[str], is_public: bool
 ) -> str:
     """Deadlines, handouts, comments and later assignments do not count."""
     reached = {*assignment.needs, *modules}
     questions = [
         course.questions[name] for name, home in course.module_of.items() if home in reached
     ]
-    texts = [course.solutions[module].text for module in sorted(reached)]
+    texts = [_solution(course, module, is_public) for module in sorted(reached)]
     for owner in sorted({course.assignment_of[question.name] for question in questions}):
-        texts.append(_deciding_code(course.folders[owner], with_mistakes))
+        texts.append(_deciding_code(course.folders[owner], with_mistakes=not is_public))
     parts: list[object] = [course.settings.limits, assignment.points]
     for text in texts:
         code = _without_comments(text)
         parts.append(code)
         imported = (course.solutions.keys() & imported_names(code.encode())) - reached
-        texts += [course.solutions[name].text for name in sorted(imported)]
+        texts += [_solution(course, name, is_public) for name in sorted(imported)]
         reached |= imported
     for name in sorted({file for each in questions for file in each.data_files()}):
         parts.append(hashlib.sha256((course.folder("data") / name).read_bytes()).digest())
     return _digest(parts)
+
+
+def _solution(course: Course, module: str, is_public: bool) -> str:
+    """Fixed answers stay out of a public digest, as a student could try each until it matched."""
+    own = [each for each in course.questions.values() if each.function.__module__ == module]
+    if is_public and any(each.is_guessable for each in own):
+        shown = {each.function.__qualname__ for each in own if not each.is_guessable}
+        return course.solutions[module].stub(shown)
+    return course.solutions[module].text
 
 
 def _deciding_code(folder: Folder, with_mistakes: bool) -> str:

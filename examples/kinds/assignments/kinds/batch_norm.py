@@ -4,7 +4,7 @@ from normalise import BatchNorm
 
 def starts(r, m, size):
     norm = m.BatchNorm(size)
-    return norm.gamma, norm.beta, norm.running_mean, norm.running_var
+    return norm.gamma, norm.beta, norm.running_mean, norm.running_var, norm.training
 
 
 def trains(r, m, n, size):
