@@ -3,7 +3,7 @@
 import hashlib
 import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -28,7 +28,7 @@ class Setting:
     seed: int
     public: bool
     data: Path  # the course's data folder
-    questions: Collection[str]  # the names of all the course's questions
+    questions: Mapping[Function, str]  # the name of each of the course's questions
 
 
 class Declared(ABC):
@@ -44,7 +44,7 @@ class Declared(ABC):
 
     @property
     def name(self) -> str:
-        """A function's name, or `Class.method`."""
+        """A function's name, or `Class.method`. The course may put its module in front."""
         return self.function.__qualname__
 
     @cached_property

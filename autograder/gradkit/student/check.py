@@ -30,7 +30,7 @@ def main(workspace: Workspace) -> int:
     if options.reset:
         from gradkit.student.reset import reset
 
-        return reset(workspace, workspace.choose_one(options.reset))
+        return reset(workspace, options.reset)
     questions = workspace.choose(options.target)
     if options.watch:
         _watch(workspace, questions, options.json)

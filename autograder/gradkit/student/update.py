@@ -15,6 +15,7 @@ from typing import Any
 
 from gradkit.core.errors import UserError
 from gradkit.core.files import replace, unused
+from gradkit.core.names import path_in_module
 from gradkit.student import ROOT
 
 RECORDED = ROOT / "gradkit" / "recorded"
@@ -140,7 +141,8 @@ def _update_modules(old: Manifest, new: Manifest) -> list[str]:
     for module, text in texts.items():
         if "\0" in text:  # It is not in an encoding that Python reads, and check.py will say so.
             continue
-        merge = Merge(text, bases.get(module, ""), new["stubs"][module], closed, imported)
+        given = {path_in_module(q, module) for q in closed if new["module_of"].get(q) == module}
+        merge = Merge(text, bases.get(module, ""), new["stubs"][module], given, imported)
         merge.run()
         changes = [f"{change}: {', '.join(names)}" for change, names in merge.changes.items()]
         if merge.text != text:

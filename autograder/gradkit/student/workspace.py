@@ -1,6 +1,7 @@
 """The student's folder: their modules as they are on disk, and the public checks."""
 
 import os
+import re
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 from gradkit.core.errors import UserError, suggestion
 from gradkit.core.imports import with_imports
 from gradkit.core.limits import MODULE_KB
+from gradkit.core.names import find, path_in_module
 from gradkit.core.result import QuestionResult, Result, graded
 from gradkit.core.source import to_text
 from gradkit.core.text import paragraphs, printout
@@ -41,14 +43,20 @@ class Workspace:
         if target is None:
             closed = {name for name, each in self.manifest["assignments"].items() if each["closed"]}
             return [name for name in self.points if self.owner(name) not in closed]
-        wanted = Path(target).stem.removesuffix("()").lower()
+        wanted = Path(target).name.removesuffix("()")
+        asked = {name: self.module_of[name] for name in self.points}
+        wanted = re.sub(r"\.(py|ipynb|html|zip)$", "", wanted)
+        if wanted not in (*self.assignments, *asked.values()):
+            wanted = find(wanted, asked) or wanted
         groups = {
             module: [q for q in self.points if self.module_of[q] == module]
             for module in self.module_of.values()
         }
         groups |= {name: list(points) for name, points in self.assignments.items()}
         groups |= {question: [question] for question in self.points}
-        if found := {name.lower(): group for name, group in groups.items()}.get(wanted):
+        if groups.get(wanted):
+            return groups[wanted]
+        if found := {name.lower(): group for name, group in groups.items()}.get(wanted.lower()):
             return found
         hint = suggestion(wanted, groups) or f" The assignments are {', '.join(self.assignments)}."
         raise UserError(f"There is no assignment or question called {target}.{hint}")
@@ -135,7 +143,7 @@ class Workspace:
     def place(self, question: str) -> str:
         module = self.module_of[question]
         text = to_text(self.sources([module]).get(module, b""))
-        found = definitions(text, question)
+        found = definitions(text, path_in_module(question, module))
         if not found:
             return f"{module}.py"
         line = text.count("\n", 0, found[-1].header.start) + 1

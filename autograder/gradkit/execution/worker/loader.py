@@ -15,6 +15,7 @@ from pathlib import Path
 from types import FrameType, ModuleType, SimpleNamespace
 from typing import Any, NoReturn
 
+from gradkit.core.names import matching, path_in_module
 from gradkit.core.reply import Fault, Frame
 from gradkit.core.source import is_allowed
 from gradkit.execution.messages import BeginStatement, EndStatement, Message, Note, Place, Used
@@ -85,7 +86,7 @@ class Loader:
 
     def _path_in_module(self, question: str) -> str:
         """A function's name, or "Class.method"."""
-        return question
+        return path_in_module(question, self.module_of[question])
 
     def forget(self) -> None:
         """Have the next import run the modules again."""
@@ -151,8 +152,8 @@ class Loader:
         of_methods = {question: path for question, path in paths.items() if "." in path}
         methods = Methods(of_methods, self._watch, functools.partial(self._lacking, name))
         methods.refresh(scope)
-        current = {f: self._missing(f, scope) for f in paths if f not in of_methods}
-        current = {f: self._watch(f, placeholder) for f, placeholder in current.items()}
+        questions = {path: question for question, path in paths.items() if "." not in path}
+        current = {f: self._watch(q, self._missing(name, f, scope)) for f, q in questions.items()}
         scope.update(current)
         for fields in marshal.loads(self.compiled[name]) if name in self.compiled else []:
             statement = Statement(*fields)
@@ -162,7 +163,7 @@ class Loader:
                 if (after := scope.get(function)) is before:
                     continue
                 if callable(after):
-                    current[function] = self._watch(function, after)
+                    current[function] = self._watch(questions[function], after)
                 else:  # such as `accuracy = accuracy(...)` in a leftover experiment
                     self.tell(
                         Note(Fault("overwrite", function, (Frame(name, statement.line, ""),)))
@@ -185,14 +186,14 @@ class Loader:
             fault = self.describe(error)
             if statement.defines:  # Whoever calls the function gets the reason.
                 scope[statement.defines] = _raiser(*fault)
-            if self.module_of.get(statement.defines) != module:
+            if not matching(f"{module}.{statement.defines}", self.module_of):
                 self.tell(Note(fault))
         if statement.risky:
             self.tell(EndStatement())
 
-    def _missing(self, name: str, scope: dict[str, Any]) -> Function:
+    def _missing(self, module: str, name: str, scope: dict[str, Any]) -> Function:
         """What a name means before it is defined. Modules that import each other may hold it."""
-        module, calling = self.module_of[name], False
+        calling = False
 
         def placeholder(*args: Any, **kwargs: Any) -> Any:
             nonlocal calling

@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 from importlib import import_module
+from itertools import chain
 from pathlib import Path
 
 import gradkit
+from gradkit.core import names
 from gradkit.core.errors import UserError, suggestion
 from gradkit.instructor.course.folder import Folder
 from gradkit.instructor.course.importing import blaming, importable
@@ -44,35 +46,32 @@ class Course:
         files = {path.stem: path for path in sorted((root / "solutions").glob("[!._]*.py"))}
         self.questions: dict[str, Declared] = {}  # in course order
         self.assignment_of: dict[str, str] = {}  # each question's assignment
+        self.module_of: dict[str, str] = {}
+        self._points: dict[str, dict[str, float]] = {}  # by assignment
         self.folders: dict[str, Folder] = {}
         with blaming(root), importable(files):
             self.solutions = {module: Solution(path) for module, path in files.items()}
             self.reference = {module: import_module(module) for module in files}
             for name in self.settings.assignments:
                 self._read_assignment(name)
-        self.module_of = {name: each.function.__module__ for name, each in self.questions.items()}
         self.modules = list(dict.fromkeys([*self.module_of.values(), *files]))
-        classes = [name.partition(".")[0] for name in self.questions]
-        known = [*self.settings.assignments, *self.questions, *classes]
-        for name in self.settings.given:
-            if name not in known:
-                problem = f"`given` names {name}, which is no assignment or question."
-                raise error_at(root / SETTINGS, "given", problem + suggestion(name, known))
+        named = {question for name in self.settings.given for question in self._given_by(name)}
+        self.given = [name for name in self.questions if name in named]
 
     def assignment(self, name: str) -> Assignment:
-        names = list(self.settings.assignments)
-        if name not in names:
-            hint = suggestion(name, names) or f" It has {', '.join(names)}."
+        known = list(self.settings.assignments)
+        if name not in known:
+            hint = suggestion(name, known) or f" It has {', '.join(known)}."
             raise UserError(f"The course has no assignment called {name}.{hint}")
-        settings, so_far = self.settings.assignments[name], names[: names.index(name) + 1]
-        own = [self.module_of[question] for question in settings.points]
+        settings, so_far = self.settings.assignments[name], known[: known.index(name) + 1]
+        own = [self.module_of[question] for question in self._points[name]]
         earlier = [
             home
             for question, home in self.module_of.items()
             if self.assignment_of[question] in so_far
         ]
         modules, needs = list(dict.fromkeys(own)), list(dict.fromkeys(own + earlier))
-        return Assignment(name, settings.title, settings.due, settings.points, modules, needs)
+        return Assignment(name, settings.title, settings.due, self._points[name], modules, needs)
 
     @property
     def id(self) -> str:
@@ -85,8 +84,8 @@ class Course:
 
     @cached_property
     def offered(self) -> list[Assignment]:
-        names = [name for name in self.settings.assignments if name in self.settings.offer]
-        return [self.assignment(name) for name in names]
+        offered = [name for name in self.settings.assignments if name in self.settings.offer]
+        return [self.assignment(name) for name in offered]
 
     @cached_property
     def stubs(self) -> dict[str, str]:
@@ -109,7 +108,7 @@ class Course:
             seed=seed_from(name) if seed is None else seed,
             public=seed is None,
             data=self.folder("data"),
-            questions=self.questions,
+            questions={each.function: question for question, each in self.questions.items()},
         )
         with blaming(self.root, f"in the checks of {name}"):
             return replace(self.questions[name].suite(setting), name=name)
@@ -117,14 +116,47 @@ class Course:
     def files(self) -> dict[str, bytes]:
         return course_files(self.root)
 
+    def path_of(self, question: str) -> str:
+        """Its name within its module."""
+        return names.path_in_module(question, self.module_of[question])
+
     def resolve(self, written: str | Function, assignment: str = "") -> str:
-        """The name of the question that an author means, by a name or by its function."""
-        for name, question in self.questions.items():
-            if written in (name, question.function):
-                return name
-        shown = getattr(written, "__qualname__", str(written))
-        hint = suggestion(shown, self.questions)
-        raise UserError(f"{shown!r} is no question of this course.{hint}")
+        """The question that an author means, in `assignment` if that has one of the name."""
+        if isinstance(written, str):
+            found = names.find(written, self._own(assignment)) or names.find(
+                written, self.module_of
+            )
+        else:
+            function = getattr(written, "__func__", written)  # for a class method
+            found = next((n for n, q in self.questions.items() if q.function is function), None)
+        if found is None:
+            shown = getattr(written, "__qualname__", str(written))
+            hint = suggestion(shown, self.questions)
+            raise UserError(f"{shown!r} is no question of this course.{hint}")
+        return found
+
+    def _own(self, assignment: str) -> dict[str, str]:
+        """The module of each of its questions."""
+        return {q: m for q, m in self.module_of.items() if self.assignment_of[q] == assignment}
+
+    def _find_setting(self, written: str, module_of: dict[str, str]) -> str | None:
+        try:
+            return names.find(written, module_of)
+        except UserError as error:
+            raise error_at(self.root / SETTINGS, written, str(error)) from None
+
+    def _given_by(self, written: str) -> list[str]:
+        """`given` names an assignment, a question or a class."""
+        if written in self.settings.assignments:
+            return list(self._own(written))
+        methods = [name for name in self.questions if "." in self.path_of(name)]
+        classes = {name.rpartition(".")[0]: self.module_of[name] for name in methods}
+        found = self._find_setting(written, self.module_of | classes)
+        if found is None:
+            hint = suggestion(written, [*self.settings.assignments, *self.questions, *classes])
+            problem = f"`given` names {written}, which is no assignment, class or question.{hint}"
+            raise error_at(self.root / SETTINGS, "given", problem)
+        return [name for name in methods if name.rpartition(".")[0] == found] or [found]
 
     def _read_assignment(self, name: str) -> None:
         if not self.folder(name).is_dir():
@@ -137,17 +169,43 @@ class Course:
         for file, declared in folder.questions.items():
             for question in declared:
                 self._require_solution(file, question)
+        everyone = [*self.questions.values(), *chain(*folder.questions.values())]
         for file in self._in_order(name, folder):
             for question in folder.questions[file]:
-                if question.name in self.questions:
+                if any(question.function is each.function for each in self.questions.values()):
                     raise error_at(file, question.name, f"{question.name} is a question already.")
-                self.questions[question.name], self.assignment_of[question.name] = question, name
-        own = [question for question, owner in self.assignment_of.items() if owner == name]
-        for key in self.settings.assignments[name].points:
-            if key not in own:
+                key = self._name_for(question, everyone)
+                self.questions[key], self.assignment_of[key] = question, name
+                self.module_of[key] = question.function.__module__
+        self._points[name] = self._read_points(name)
+        for key in self._own(name):
+            for function in self.questions[key].scoring_functions():
+                if names.find(function, self._own(name)) not in (None, function):
+                    raise UserError(
+                        f"The scorer of {key} takes {function}, but two modules have a question "
+                        "of that name. Rename the later one."
+                    )
+
+    def _name_for(self, question: Declared, others: list[Declared]) -> str:
+        """Later assignments are not among the `others`, so they rename nothing."""
+        module, top = question.function.__module__, question.name.partition(".")[0]
+        elsewhere = [each.name for each in others if each.function.__module__ != module]
+        is_taken = any(name.partition(".")[0] == top for name in elsewhere)
+        looks_qualified = question.name.startswith(f"{module}.")
+        return f"{module}.{question.name}" if is_taken or looks_qualified else question.name
+
+    def _read_points(self, assignment: str) -> dict[str, float]:
+        own, points = self._own(assignment), dict[str, float]()
+        for key, value in self.settings.assignments[assignment].points.items():
+            name = self._find_setting(key, own)
+            if name is None:
                 hint = suggestion(key, own) or " Bind it to a name, or put it in a list."
-                problem = f"No file of {name} declares a question {key}.{hint}"
+                problem = f"No file of {assignment} declares a question {key}.{hint}"
                 raise error_at(self.root / SETTINGS, key, problem)
+            if name in points:
+                raise error_at(self.root / SETTINGS, key, f"{name} has points already.")
+            points[name] = value
+        return points
 
     def _require_solution(self, file: Path, question: Declared) -> None:
         solution = self.solutions.get(getattr(question.function, "__module__", ""))
@@ -161,9 +219,10 @@ class Course:
 
     def _in_order(self, name: str, folder: Folder) -> list[Path]:
         """Files go as their first functions do in solutions/, and modules as in course.toml."""
-        declared = {each.name: each for group in folder.questions.values() for each in group}
+        declared = chain(*folder.questions.values())
+        homes = {f"{q.function.__module__}.{q.name}": q.function.__module__ for q in declared}
         keys = self.settings.assignments[name].points
-        modules = [declared[key].function.__module__ for key in keys if key in declared]
+        modules = [homes[found] for key in keys for found in names.matching(key, homes)]
 
         def place(file: Path) -> tuple[int, str, int]:
             function = folder.questions[file][0].function
@@ -192,7 +251,7 @@ class Course:
             name = self.resolve(target, assignment)
         except UserError as error:
             raise script.error(mark, str(error)) from None
-        path = self.questions[name].function.__qualname__
+        path = self.path_of(name)
         held = held_at(self.reference[self.module_of[name]], path)
         return Variant(name, path, held, script, mark)
 

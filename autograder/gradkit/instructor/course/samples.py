@@ -4,6 +4,7 @@ import random
 from collections.abc import Iterable
 from pathlib import Path
 
+from gradkit.core.names import path_in_module
 from gradkit.instructor.course.loader import Assignment, Course
 from gradkit.instructor.output import Output
 
@@ -12,10 +13,12 @@ def submission(
     course: Course, mistakes: Iterable[str] = (), unfinished: Iterable[str] = ()
 ) -> dict[str, bytes]:
     """The reference, with the `unfinished` functions left as stubs and these variants' ids in."""
-    everything = {name for solution in course.solutions.values() for name in solution.names()}
-    left = set(unfinished)  # A class stands for all its methods.
-    written = {name for name in everything if not {name, name.partition(".")[0]} & left}
-    texts = {module: solution.stub(written) for module, solution in course.solutions.items()}
+    texts, unfinished = {}, list(unfinished)
+    for module, solution in course.solutions.items():
+        own = [name for name in unfinished if course.module_of.get(name, module) == module]
+        left = {path_in_module(name, module) for name in own}  # A class stands for its methods.
+        written = {name for name in solution.names() if not {name, name.partition(".")[0]} & left}
+        texts[module] = solution.stub(written)
     for variant in map((course.mistakes | course.unusual).__getitem__, mistakes):
         texts[course.module_of[variant.question]] += variant.sources()[0]
     return {module: text.encode() for module, text in texts.items()}

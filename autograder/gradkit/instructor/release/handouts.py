@@ -24,6 +24,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from nbformat import v4
 
 from gradkit.core.errors import UserError
+from gradkit.core.names import find
 from gradkit.instructor.release.mathml import to_mathml
 
 
@@ -131,11 +132,15 @@ def _read(handout: Path, tasks: dict[str, Task]) -> Iterator[_Block]:
 def _directive(line: str, tasks: dict[str, Task], where: str) -> Task:
     if not (match := _DIRECTIVE.fullmatch(line)):
         raise UserError(f"{where}: write `::: question NAME`, alone and unindented on its line.")
-    if match[1] not in tasks:
+    try:
+        name = find(match[1], {task.name: task.module for task in tasks.values()})
+    except UserError as error:
+        raise UserError(f"{where}: {error}") from None
+    if name is None:
         nearest = difflib.get_close_matches(match[1], tasks, n=1)
         advice = f" Did you mean {nearest[0]}?" if nearest else ""
         raise UserError(f"{where}: this assignment has no function {match[1]}.{advice}")
-    return tasks[match[1]]
+    return tasks[name]
 
 
 def _passages(lines: list[str], first_line: int, after_cell: bool) -> Iterator[_Prose]:

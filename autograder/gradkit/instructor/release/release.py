@@ -19,11 +19,7 @@ class Release:
         self.course, self._dependencies = course, Dependencies(course.solutions)
         named = course.settings.given
         self.asked = [name for assignment in course.offered for name in assignment.points]
-        self.given = [
-            name
-            for name, owner in course.assignment_of.items()
-            if {name, name.partition(".")[0], owner} & set(named)
-        ]
+        self.given = course.given
         self.questions = [name for name in course.questions if name in self.asked + self.given]
         # These are no longer offered, but students can still check and pack their own work.
         self.closed: list[Assignment] = [
@@ -69,7 +65,9 @@ class Release:
         return self._with_helpers(self.given)
 
     def _symbols(self, questions: Collection[str]) -> set[Symbol]:
-        return {Symbol(self.course.module_of[name], name) for name in questions}
+        return {
+            Symbol(self.course.module_of[name], self.course.path_of(name)) for name in questions
+        }
 
     def _with_helpers(self, questions: Collection[str]) -> set[Symbol]:
         """These questions, and what they use that is no question."""
@@ -78,10 +76,10 @@ class Release:
 
     def _require_all_that_is_needed(self) -> None:
         course, missing = self.course, dict[str, str]()
-        every = self._symbols(course.questions)
+        every = {Symbol(m, course.path_of(name)): name for name, m in course.module_of.items()}
         for name in self.questions:
             reached = self._dependencies.reached_from(self._symbols([name]), stops=every)
-            needed = {symbol.name for symbol in reached & every}
+            needed = {every[symbol] for symbol in reached if symbol in every}
             needed |= set(course.questions[name].scoring_functions())
             missing |= dict.fromkeys(sorted(needed - set(self.questions) - set(missing)), name)
         if not missing:
@@ -111,10 +109,10 @@ class Release:
             solution.require_own_blocks(names)
             cut = {symbol.name for symbol in left_out if symbol.module == module}
             texts[module] = _without(solution.stub(names), cut)
-        gone = {
-            module: _names(solution.text) - _names(texts[module]) - set(self.questions)
-            for module, solution in self.course.solutions.items()
-        }
+        gone, shipped = {}, self._symbols(self.questions)
+        for module, solution in self.course.solutions.items():
+            lacking = _names(solution.text) - _names(texts[module])
+            gone[module] = {name for name in lacking if Symbol(module, name) not in shipped}
         return {module: _without_imports(text, gone) for module, text in texts.items()}
 
 

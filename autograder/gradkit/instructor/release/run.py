@@ -4,6 +4,7 @@ from pathlib import Path
 
 from gradkit.core.errors import UserError
 from gradkit.core.files import replace
+from gradkit.core.names import matching
 from gradkit.execution.launcher import can_confine
 from gradkit.instructor.course.loader import Assignment, Course
 from gradkit.instructor.grader import Grader
@@ -56,7 +57,8 @@ def remarks(course: Course) -> list[str]:
     if course.settings.given:
         lines.append(f"student.zip holds the answers to: {', '.join(course.settings.given)}.")
     for name in course.settings.given:
-        if name in offered or any(name in points for points in offered.values()):
+        asked = {q: course.module_of[q] for points in offered.values() for q in points}
+        if name in offered or set(matching(name, asked)) & set(course.given):
             lines.append(f"{name} is still offered, so students can hand in the given answers.")
     if course.settings.seed == "public":
         lines.append(

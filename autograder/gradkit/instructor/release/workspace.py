@@ -98,7 +98,7 @@ def _tasks(course: Course, assignment: Assignment) -> list[handouts.Task]:
     for name, question in course.questions.items():
         if course.assignment_of[name] == assignment.name:
             goal = question.goal()
-            signature = f"{name}({', '.join(question.parameters)})"
+            signature = f"{course.path_of(name)}({', '.join(question.parameters)})"
             summary = (inspect.getdoc(question.function) or "").partition("\n")[0]
             points = assignment.points.get(name)
             tasks.append(

@@ -120,7 +120,8 @@ class Prover:
         file = self.course.folder(self.course.assignment_of[self.name]) / "equivalent.toml"
         with blaming(self.course.root, str(file)):
             text = file.read_text("utf-8-sig") if file.exists() else ""
-            reasons = msgspec.toml.decode(text, type=dict[str, dict[str, str]]).get(self.name, {})
+            tables = msgspec.toml.decode(text, type=dict[str, dict[str, str]])
+        reasons = tables.get(self.name) or tables.get(self.course.path_of(self.name), {})
         reasons = {_bare(line): reason for line, reason in reasons.items()}
         solution = self.course.solutions[self.module]
         for mutant in mutants(solution, self.question.function.__qualname__):

@@ -17,6 +17,7 @@ from rich.table import Table
 from rich.text import Text
 
 from gradkit.core.errors import UserError, suggestion
+from gradkit.core.names import find
 from gradkit.execution.launcher import can_confine
 from gradkit.instructor.course.loader import Course, load_course
 from gradkit.instructor.grader import Grader
@@ -44,8 +45,8 @@ def choose(course: Course, names: Sequence[str]) -> list[str]:
     for name in names or course.settings.offer:
         if name in course.settings.assignments:
             questions += course.assignment(name).points
-        elif name in course.questions:
-            questions.append(name)
+        elif question := find(name, course.module_of):
+            questions.append(question)
         else:
             hint = suggestion(name, [*course.settings.assignments, *course.questions])
             raise UserError(f"The course has no assignment or question called {name}.{hint}")

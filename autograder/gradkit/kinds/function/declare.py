@@ -142,10 +142,8 @@ class Question(Declared):
                 suite.form = form_of(self.call(suite.checks[0].cases[-1]))
         if not self.checks[0].judge:
             _require_names(self.returns, suite.checks[0].cases[0].expected)
-        if self.gradient:
-            loss = getattr(self.gradient.of, "__name__", "")
-            if loss in setting.questions and loss != self.name:
-                suite.preceding_call = loss
+        if self.gradient and self.gradient.of is not self.function:
+            suite.preceding_call = setting.questions.get(self.gradient.of, "")
         return suite
 
     def check_gradient(self, suites: Callable[[], list[Any]]) -> Iterator[str]:

@@ -7,6 +7,7 @@ import numpy as np
 from gradkit.core.cases import CaseResult, Failure, size
 from gradkit.core.compare import Leaf, first_to_blame, label, leaves, to_array
 from gradkit.core.display import show, source
+from gradkit.core.names import path_in_module
 from gradkit.core.suite import REPEATED, UNCHANGED
 from gradkit.core.text import table
 from gradkit.kinds.suite import Suite
@@ -44,7 +45,8 @@ def side_by_side(leaf: Leaf, returns: Any) -> list[tuple[str, str]]:
 
 def reproduction(suite: Suite, result: CaseResult) -> str:
     case, names = result.case, suite.argument_names(result.case)
-    lines = ["import numpy as np", f"from {suite.module} import {suite.name}"]
+    function = path_in_module(suite.name, suite.module)
+    lines = ["import numpy as np", f"from {suite.module} import {function}"]
     functions = [arg for arg in case.args if callable(arg)]
     lines += [f"from {each.__module__} import {each.__name__}" for each in functions]
     written, prints = [], []
@@ -55,7 +57,7 @@ def reproduction(suite: Suite, result: CaseResult) -> str:
             prints.append(f"print({name})")
             text = name
         written.append(f"{name}={text}" if name in case.keywords else text)
-    lines += [f"print({suite.name}({', '.join(written)}))", *prints]
+    lines += [f"print({function}({', '.join(written)}))", *prints]
     program = "; ".join(lines)
     command = f'python -c "{program}"'
     needs_two_calls = result.check == REPEATED or result.reply.overwrote
