@@ -9,6 +9,7 @@ import numpy as np
 from gradkit.core.compare import TOLERANCE, Leaf, leaves
 from gradkit.core.reply import FATAL, Fault, Invocation, Reply
 from gradkit.core.suite import Judge
+from gradkit.core.tables import Table
 from gradkit.core.values import iter_leaves
 
 
@@ -80,4 +81,4 @@ class Failure:
 def size(value: Any) -> int:
     """About how many entries a reader has to look at."""
     parts = (leaf for _, leaf in iter_leaves(value))
-    return sum(leaf.size if isinstance(leaf, np.ndarray) else 1 for leaf in parts) or 1
+    return sum(leaf.size if isinstance(leaf, np.ndarray | Table) else 1 for leaf in parts) or 1

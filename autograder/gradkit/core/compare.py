@@ -1,11 +1,14 @@
 """Decide whether a returned value is the expected one."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gradkit.core.table_differences import table_difference
+from gradkit.core.tables import Table
 from gradkit.core.values import ValuePath, zip_leaves
 from gradkit.core.wire import is_numbers
 
@@ -28,11 +31,14 @@ class Leaf(NamedTuple):
         if got is None or not isinstance(self.expected, np.ndarray | float | int):
             return None
         if isinstance(self.expected, np.ndarray):
-            return (got, self.expected.astype(float)) if got.shape == self.expected.shape else None
+            expected = np.array(self.expected, dtype=float)
+            return (got, expected) if got.shape == expected.shape else None
         return (got.reshape(()), np.array(float(self.expected))) if got.size == 1 else None
 
     def agrees(self, slack: float = 0, tolerance: float = TOLERANCE) -> bool:
         got, expected = self.got, self.expected
+        if isinstance(expected, Table):
+            return not self.table_difference(slack, tolerance)
         if type(got) is type(expected):
             if not isinstance(got, np.ndarray):
                 if not isinstance(got, list | dict) and got == expected:
@@ -43,6 +49,10 @@ class Leaf(NamedTuple):
                 return True
         pair = self.numbers()
         return pair is not None and close(*pair, slack, tolerance)
+
+    def table_difference(self, slack: float = 0, tolerance: float = TOLERANCE) -> str:
+        entries_agree = partial(close_entries, slack=slack, tolerance=tolerance)
+        return table_difference(self.got, self.expected, entries_agree)
 
 
 def agrees(got: Any, expected: Any, slack: float = 0, tolerance: float = TOLERANCE) -> bool:
@@ -89,6 +99,12 @@ def close_entries(
 
 def to_array(value: Any) -> Array | None:
     """`value` as floats, or None if it is ragged or holds anything but numbers."""
+    if isinstance(value, Table):
+        columns = [column.numbers() for column in value.columns]
+        array = to_array(columns)
+        if array is None:
+            return None
+        return np.asarray(array[0] if value.is_series else array.T)
     try:
         return np.asarray(value, dtype=float) if _is_numeric(value) else None
     except ValueError:

@@ -6,16 +6,24 @@ from typing import Any
 import numpy as np
 
 from gradkit.core.reply import printable
+from gradkit.core.tables import Cell, Column, Table
+from gradkit.core.tensors import Tensor
+from gradkit.core.values import iter_leaves
 from gradkit.core.wire import Opaque, Rng
 
 WIDTH = 76
 _MAX_SHOWN = 2500  # characters of one value
 _MAX_ITEMS = 8  # of one list
 _MAX_KEYS = 20  # of one dict
+_MAX_COLUMNS, _MAX_CELL = 6, 20  # of one table, and characters of one of its cells
 _MAX_TEXT = 300  # characters of one text
 
 
 def show(value: Any, depth: int = 0) -> str:
+    if isinstance(value, Table):
+        return _show_table(value)
+    if isinstance(value, Tensor):
+        return "tensor(" + show(np.asarray(value)).replace("\n", "\n       ") + ")"
     if isinstance(value, np.ndarray):
         if value.ndim > 3:
             return f"<an array of shape {value.shape}>"
@@ -46,6 +54,11 @@ def show(value: Any, depth: int = 0) -> str:
 
 
 def source(value: Any) -> str:
+    if isinstance(value, Table):
+        return _table_source(value)
+    if isinstance(value, Tensor):
+        gradient = ", requires_grad=True" if value.requires_grad else ""
+        return f"torch.tensor({value.tolist()}, dtype=torch.{value.torch_dtype}{gradient})"
     if isinstance(value, np.ndarray):
         return f"np.array({value.tolist()})"
     if isinstance(value, list):
@@ -56,6 +69,55 @@ def source(value: Any) -> str:
     if isinstance(value, Rng):
         return f"np.random.default_rng({value.seed})"
     return str(value.__name__) if callable(value) else ascii(value)
+
+
+def imports_for(value: Any) -> list[str]:
+    """The imports that `source(value)` needs, beside NumPy's."""
+    needed = {Table: "import pandas as pd", Tensor: "import torch"}
+    types = {type(leaf) for _, leaf in iter_leaves(value)}
+    return [line for kind, line in needed.items() if kind in types]
+
+
+def _show_table(table: Table) -> str:
+    """Its first rows and columns, under a line that gives its size."""
+    printed = []
+    for column in [*table.index[:2], *table.columns[:_MAX_COLUMNS]]:
+        name = "" if column.name is None else _cell(str(column.name))
+        texts = [name, *map(_cell, column.cells[:_MAX_ITEMS])]
+        width = max(map(len, texts))
+        printed.append([text.rjust(width) for text in texts])
+    more = "  ..." if len(table.columns) > _MAX_COLUMNS else ""
+    lines = ["  ".join(row) + more for row in zip(*printed)]
+    if table.rows > _MAX_ITEMS:
+        lines.append("...")
+    shape = f"({table.rows},)" if table.is_series else f"({table.rows}, {len(table.columns)})"
+    return "\n".join([f"a {table.kind} of shape {shape}:", *filter(str.strip, lines)])
+
+
+def _cell(cell: Cell) -> str:
+    if isinstance(cell, str):
+        text = " ".join(printable(cell[:99]).split("\n"))
+        return text if len(text) <= _MAX_CELL else f"{text[: _MAX_CELL - 3]}..."
+    return "NaN" if cell is None else show(cell)
+
+
+def _table_source(table: Table) -> str:
+    def cells(column: Column) -> str:
+        if column.dtype:
+            return f"pd.array({column.cells!a}, {column.dtype!a})"
+        return ascii(column.cells)
+
+    def name(column: Column) -> str:
+        return ascii(tuple(column.name) if isinstance(column.name, list) else column.name)
+
+    levels = [f"pd.Index({cells(level)}, name={name(level)})" for level in table.index]
+    index = f", {levels[0]}" if len(levels) == 1 else f", [{', '.join(levels)}]"
+    if len(levels) == 1 and table.index[0].cells == list(range(table.rows)):
+        index = "" if table.index[0].name is None else index
+    if table.is_series:
+        return f"pd.Series({cells(table.columns[0])}{index}, name={name(table.columns[0])})"
+    entries = [f"{name(column)}: {cells(column)}" for column in table.columns]
+    return f"pd.DataFrame({{{', '.join(entries)}}}{index})"
 
 
 def _entry(key: int | str, item: Any, depth: int) -> str:

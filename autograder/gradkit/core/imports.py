@@ -5,7 +5,7 @@ A module goes by its path without `.py`: "losses", "utils/__init__" or "utils/ma
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 
 from gradkit.core.source import is_allowed, to_text
 
@@ -22,8 +22,8 @@ _COMMENT = re.compile(r"#.*")
 _MAX_DEPTH = 10  # of packages within packages
 
 
-def imported_names(source: bytes, module: str = "") -> list[str]:
-    """The modules that the imports in `module` may mean, outside NumPy and the standard library."""
+def imported_names(source: bytes, module: str = "", packages: Container[str] = ()) -> list[str]:
+    """The modules that the imports in `module` may mean, outside the packages that are allowed."""
     text = unicodedata.normalize("NFKC", to_text(source)).replace("\\\n", " ")
     dotted = [name for clause in _IMPORT.findall(text) for name in _listed(clause)]
     targets = [name.split(".") for name in dotted + _BY_NAME.findall(text)]
@@ -34,13 +34,15 @@ def imported_names(source: bytes, module: str = "") -> list[str]:
     paths = [
         "/".join(parts[:length])
         for parts in targets
-        if parts and all(parts) and not is_allowed(parts[0])
+        if parts and all(parts) and not is_allowed(parts[0], packages)
         for length in range(1, min(len(parts), _MAX_DEPTH) + 1)
     ]
     return [name for path in dict.fromkeys(paths) for name in (path, f"{path}/__init__")]
 
 
-def with_imports(modules: Iterable[str], read: Callable[[str], bytes | None]) -> dict[str, bytes]:
+def with_imports(
+    modules: Iterable[str], read: Callable[[str], bytes | None], packages: Container[str] = ()
+) -> dict[str, bytes]:
     """The sources of `modules` and of all that they import, as far as `read` finds them."""
     sources: dict[str, bytes] = {}
     seen: set[str] = set()
@@ -50,7 +52,7 @@ def with_imports(modules: Iterable[str], read: Callable[[str], bytes | None]) ->
             seen.add(name)
             if (source := read(name)) is not None:
                 sources[name] = source
-                pending += imported_names(source, name)
+                pending += imported_names(source, name, packages)
     return sources
 
 

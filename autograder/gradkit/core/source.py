@@ -5,6 +5,7 @@ import io
 import re
 import sys
 import tokenize
+from collections.abc import Container
 
 _SLOW_CODECS = ("punycode", "idna")  # no editor saves in these, and hostile text can stall them
 
@@ -21,5 +22,6 @@ def to_text(source: bytes) -> str:
     return re.sub("\r\n?", "\n", text)
 
 
-def is_allowed(package: str) -> bool:
-    return package == "numpy" or package in sys.stdlib_module_names
+def is_allowed(package: str, packages: Container[str] = ()) -> bool:
+    """`packages` are those that an assignment adds."""
+    return package == "numpy" or package in packages or package in sys.stdlib_module_names

@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from gradkit.core.tables import Table, from_pandas, is_pandas
+from gradkit.core.tensors import Tensor, from_torch, is_torch
 from gradkit.core.wire import MAX_DEPTH, MAX_KEYS, Opaque, Rng, TooLargeError, is_numbers
 
 Key = int | str
@@ -66,11 +68,15 @@ def _has_same_keys(value: Any, model: Any) -> bool:
 
 
 def from_wire(value: Any, shared: dict[int, np.random.Generator]) -> Any:
-    """A decoded value as student code should get it: writable arrays and real Generators."""
+    """A decoded value as student code should get it: writable arrays, real Generators and so on."""
 
     def convert(leaf: Any) -> Any:
+        if isinstance(leaf, Tensor):
+            return leaf.to_torch()
         if isinstance(leaf, np.ndarray | list):
             return leaf.copy()
+        if isinstance(leaf, Table):
+            return leaf.to_pandas()
         if isinstance(leaf, Rng):
             fresh = np.random.default_rng(leaf.seed)
             return shared.setdefault(leaf.seed, fresh) if leaf.shared else fresh
@@ -108,6 +114,13 @@ class _Converter:
             return Opaque("complex number") if number.imag else number.real
         if isinstance(value, np.random.Generator):
             return Rng(int(value.integers(1 << 62)))
+        if is_torch(value):
+            return from_torch(value)
+        if is_pandas(value):
+            self._count(value.size + len(value))
+            return from_pandas(value)
+        if isinstance(value, Table):
+            return value
         is_ordered = isinstance(value, Iterable) and not isinstance(value, set | frozenset | bytes)
         if not is_ordered or depth >= _MAX_NESTING:
             return Opaque(type(value).__name__)
@@ -124,15 +137,18 @@ class _Converter:
     def _items(self, items: Iterable[Any], depth: int) -> list[Any]:
         converted = []
         for item in items:
-            self._items_left -= 1
-            if isinstance(item, np.ndarray):
-                self._items_left -= item.size // 4
-            elif isinstance(item, str):
-                self._items_left -= len(item) // 32
-            if self._items_left < 0:
-                raise TooLargeError
-            converted.append(item if type(item) is float else self.convert(item, depth + 1))
+            plain = item if type(item) is float else self.convert(item, depth + 1)
+            if isinstance(plain, np.ndarray):
+                self._count(1 + plain.size // 4)
+            else:
+                self._count(1 + len(plain) // 32 if isinstance(plain, str) else 1)
+            converted.append(plain)
         return converted
+
+    def _count(self, items: int) -> None:
+        self._items_left -= items
+        if self._items_left < 0:
+            raise TooLargeError
 
 
 def contents(value: Any) -> bytes:
@@ -154,6 +170,10 @@ def changed(before: list[Any], after: list[Any]) -> list[int]:
 
 
 def _same(before: Any, after: Any, slack: float) -> bool:
+    if isinstance(before, Table):
+        return is_pandas(after) and _cells(from_pandas(after)) == _cells(before)
+    if isinstance(before, Tensor) and is_torch(after):
+        after = from_torch(after)
     if isinstance(before, np.ndarray):
         if not isinstance(after, np.ndarray) or after.shape != before.shape:
             return False
@@ -168,3 +188,7 @@ def _same(before: Any, after: Any, slack: float) -> bool:
     if isinstance(before, float | int | str):
         return after is before or bool(np.isscalar(after) and after == before)
     return True
+
+
+def _cells(table: Table) -> list[Any]:
+    return [(column.name, column.cells) for column in (*table.index, *table.columns)]

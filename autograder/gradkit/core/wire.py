@@ -14,6 +14,9 @@ from typing import Any
 
 import numpy as np
 
+from gradkit.core.tables import Column, Table
+from gradkit.core.tensors import Tensor
+
 MAGIC = b"\0gk1"
 HEADER = struct.Struct("<4sII")  # magic, length of the JSON, length of the arrays
 MAX_JSON = 1 << 21
@@ -85,6 +88,14 @@ def encode(message: Any) -> bytes:
             return [to_json(item) for item in value]
         if isinstance(value, dict):
             return {"dict": [to_json(list(value)), to_json(list(value.values()))]}
+        if isinstance(value, Table):
+            parts = [
+                [list(vars(each).values()) for each in part]
+                for part in (value.index, value.columns)
+            ]
+            return {"table": to_json([value.is_series, *parts])}
+        if isinstance(value, Tensor):
+            return {"tensor": [to_json(np.asarray(value)), value.torch_dtype, value.requires_grad]}
         if isinstance(value, np.ndarray):
             kind = value.dtype.kind
             blobs.append(value.astype(_DTYPES[kind], copy=False).tobytes())
@@ -150,6 +161,12 @@ def decode(frame: bytes, function: Callable[[str], Any] = Opaque) -> Any:
             return detail.tolist()
         if tag == "dict":
             return _to_dict(*detail)
+        if tag == "table":
+            is_series, index, columns = detail
+            levels = [Column(*fields) for fields in index]
+            return Table(is_series is True, levels, [Column(*fields) for fields in columns])
+        if tag == "tensor":
+            return Tensor.of(*detail)
         if tag == "rng":
             return Rng(int(detail[0]), bool(detail[1]))
         if tag in ("opaque", "function") and isinstance(detail, str):

@@ -1,6 +1,6 @@
 """What runs workers. `forked.py`, `spawned.py` and `in_process.py` each hold one way to do it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:  # These import NumPy, which a worker's start must not wait for.
@@ -37,7 +37,9 @@ class Connection(Protocol):
 
 
 class Executor(Protocol):
-    def connect(self, limits: dict[str, float], deadline: float) -> Connection:
-        """A fresh worker, which is stopped at the monotonic time `deadline`."""
+    def connect(
+        self, limits: dict[str, float], deadline: float, packages: Sequence[str] = ()
+    ) -> Connection:
+        """A fresh worker that can import `packages`, and is stopped at the monotonic `deadline`."""
 
     def close(self) -> None: ...

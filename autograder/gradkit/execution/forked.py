@@ -3,6 +3,7 @@
 import os
 import socket
 import struct
+from collections.abc import Sequence
 
 from gradkit.execution.processes import Confinement, Process, ProcessExecutor, await_start
 
@@ -10,8 +11,8 @@ _NUMBER = struct.Struct("q")
 
 
 class ForkedExecutor(ProcessExecutor):
-    def __init__(self, confinement: Confinement) -> None:
-        super().__init__(confinement)
+    def __init__(self, confinement: Confinement, packages: Sequence[str] = ()) -> None:
+        super().__init__(confinement, packages)
         self._ready = False
         self._control, theirs = socket.socketpair()
         with theirs:
@@ -19,7 +20,7 @@ class ForkedExecutor(ProcessExecutor):
 
     def wait_until_ready(self) -> None:
         if not self._ready:
-            await_start(self._warm)
+            await_start(self._warm, self._packages)
             self._ready = True
 
     def _end_interpreters(self) -> None:

@@ -4,10 +4,11 @@ Modules are global to a process, so only one worker may be open at a time.
 """
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+from gradkit.core.packages import require_installed
 from gradkit.core.reply import Fault
 from gradkit.core.wire import Handle, Opaque, WireError, decode, encode
 from gradkit.execution.executor import Connection, Listener
@@ -20,7 +21,10 @@ class InProcessExecutor:
     def __init__(self, folder: Path) -> None:
         self._folder = folder  # where a debugger finds the modules' files
 
-    def connect(self, limits: dict[str, float], deadline: float) -> Connection:
+    def connect(
+        self, limits: dict[str, float], deadline: float, packages: Sequence[str] = ()
+    ) -> Connection:
+        require_installed(packages)
         return _DirectConnection(self._folder)
 
     def close(self) -> None:

@@ -6,30 +6,41 @@ This module does not import NumPy, so a caller can start a launcher while it loa
 import contextlib
 import os
 import sys
+from collections.abc import Sequence
 
 from gradkit.core.errors import UserError
 from gradkit.execution.executor import Connection
 from gradkit.execution.forked import ForkedExecutor
 from gradkit.execution.processes import Confinement as Confinement
+from gradkit.execution.processes import ProcessExecutor
 from gradkit.execution.spawned import SpawnedExecutor
 
 CAN_FORK = sys.platform == "linux" and hasattr(os, "fork")
 
 
 class Launcher:
+    """Holds one executor for each set of packages. All but the plain one start on first use."""
+
     def __init__(self, confinement: Confinement, fork: bool = CAN_FORK) -> None:
         self.confinement = confinement
-        self._executor = (ForkedExecutor if fork else SpawnedExecutor)(confinement)
+        self._kind = ForkedExecutor if fork else SpawnedExecutor
+        self._executors: dict[tuple[str, ...], ProcessExecutor] = {(): self._kind(confinement)}
 
     def wait_until_ready(self) -> None:
         """Raise UserError if workers cannot be confined here."""
-        self._executor.wait_until_ready()
+        self._executors[()].wait_until_ready()
 
-    def connect(self, limits: dict[str, float], deadline: float) -> Connection:
-        return self._executor.connect(limits, deadline)
+    def connect(
+        self, limits: dict[str, float], deadline: float, packages: Sequence[str] = ()
+    ) -> Connection:
+        key = tuple(sorted(packages))
+        if key not in self._executors:
+            self._executors[key] = self._kind(self.confinement, key)
+        return self._executors[key].connect(limits, deadline, key)
 
     def close(self) -> None:
-        self._executor.close()
+        for executor in self._executors.values():
+            executor.close()
 
 
 def can_confine() -> bool:

@@ -116,6 +116,7 @@ class RunJob(NamedTuple):
     module_of: dict[str, str]
     stand_ins: list[StandIn]
     skipped: list[Place] | None  # None for every statement that could hang
+    packages: tuple[str, ...]
 
 
 @message

@@ -7,12 +7,13 @@ import subprocess
 import sys
 import tempfile
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from gradkit.core.errors import UserError
+from gradkit.core.packages import require_installed, with_needs
 from gradkit.execution import scratch
 from gradkit.execution.executor import Connection
 from gradkit.execution.watchdog import Watchdog
@@ -21,11 +22,11 @@ Confinement = Literal["full", "container", "none"]
 
 _START = """import sys
 standard = sys.path[:]
-sys.path.append(sys.argv[3])
+sys.path.append(sys.argv[4])
 import gradkit
-sys.path[-1:] = sys.argv[4:]
+sys.path[-1:] = sys.argv[5:]
 from gradkit.execution.worker.main import main
-main(*sys.argv[1:3], standard)"""
+main(*sys.argv[1:3], sys.argv[3].split(), standard)"""
 _FLAGS = ("-I", "-S", "-X", "utf8")
 _INHERITED = ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")
 # One heap that is kept for reuse: fresh pages are slow, and spare heaps count against the limit.
@@ -47,8 +48,10 @@ class Process:
 
 
 class ProcessExecutor(ABC):
-    def __init__(self, confinement: Confinement) -> None:
-        self._confinement = confinement
+    def __init__(self, confinement: Confinement, packages: Sequence[str] = ()) -> None:
+        """All its workers have the same `packages`, as the sandbox is built around those."""
+        require_installed(packages)
+        self._confinement, self._packages = confinement, packages
         self._folder = Path(tempfile.mkdtemp(prefix="gradkit-")).resolve()
         self.scratch = self._folder / "root" / "scratch"  # A jail is built around it.
         self.scratch.mkdir(parents=True)
@@ -64,9 +67,12 @@ class ProcessExecutor(ABC):
     @abstractmethod
     def _end_interpreters(self) -> None: ...
 
-    def connect(self, limits: dict[str, float], deadline: float) -> Connection:
+    def connect(
+        self, limits: dict[str, float], deadline: float, packages: Sequence[str] = ()
+    ) -> Connection:
         from gradkit.execution.connection import PipeConnection  # It imports NumPy.
 
+        assert set(packages) == set(self._packages)
         self.wait_until_ready()
         return PipeConnection(self._start(), self.watchdog, limits, deadline)
 
@@ -83,8 +89,10 @@ class ProcessExecutor(ABC):
         environment = (kept if confined else dict(os.environ)) | dict.fromkeys(_ONE_THREAD, "1")
         environment |= _MALLOC
         packages = ["gradkit", "numpy", *(["landlock", "pyseccomp"] if confined else [])]
+        folders = _folders_of([*packages, *with_needs(self._packages)])
+        arguments = [mode, self._confinement, " ".join(self._packages), *folders]
         return subprocess.Popen(
-            [sys.executable, *_FLAGS, "-c", _START, mode, self._confinement, *_homes(packages)],
+            [sys.executable, *_FLAGS, "-c", _START, *arguments],
             stdin=stdin,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -95,12 +103,13 @@ class ProcessExecutor(ABC):
         )
 
 
-def await_start(interpreter: "subprocess.Popen[bytes]") -> None:
+def await_start(interpreter: "subprocess.Popen[bytes]", packages: Sequence[str]) -> None:
     """Its first line is empty, or says why it cannot be confined."""
     assert interpreter.stdout
     problem = interpreter.stdout.readline().decode(errors="replace")
     if not problem:
-        raise UserError(f"{sys.executable} could not start a worker that imports NumPy.")
+        imports = " and ".join(["NumPy", *packages])
+        raise UserError(f"{sys.executable} could not start a worker that imports {imports}.")
     if problem.strip():
         raise UserError(
             f"Student code cannot be confined here: {problem.strip()}.\n"
@@ -109,7 +118,7 @@ def await_start(interpreter: "subprocess.Popen[bytes]") -> None:
         )
 
 
-def _homes(packages: list[str]) -> list[str]:
+def _folders_of(packages: list[str]) -> list[str]:
     """The folders from which this interpreter would import `packages`."""
     specs = [spec for name in packages if (spec := importlib.util.find_spec(name))]
     files = [Path(spec.origin or "").absolute() for spec in specs]

@@ -3,6 +3,7 @@
 import os
 import subprocess
 from collections import deque
+from collections.abc import Sequence
 
 from gradkit.execution.processes import Confinement, Process, ProcessExecutor, await_start
 
@@ -10,14 +11,14 @@ _SPARES = 3  # interpreters that start ahead of need
 
 
 class SpawnedExecutor(ProcessExecutor):
-    def __init__(self, confinement: Confinement) -> None:
-        super().__init__(confinement)
+    def __init__(self, confinement: Confinement, packages: Sequence[str] = ()) -> None:
+        super().__init__(confinement, packages)
         self._spares = deque(self._spawn() for _ in range(2))
         self._next_is_ready = False
 
     def wait_until_ready(self) -> None:
         if not self._next_is_ready:
-            await_start(self._spares[0])
+            await_start(self._spares[0], self._packages)
             self._next_is_ready = True
 
     def _end_interpreters(self) -> None:

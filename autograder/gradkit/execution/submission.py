@@ -82,10 +82,11 @@ class CompiledSubmission:
         seconds: float,
         stand_ins: Sequence[StandIn] = (),
         server: Server | None = None,
+        packages: Sequence[str] = (),
     ) -> Iterator["WorkerSession"]:
         """A fresh worker that has imported `module`."""
         while True:
-            with closing(WorkerSession(self, seconds, stand_ins, server)) as session:
+            with closing(WorkerSession(self, seconds, stand_ins, server, packages)) as session:
                 stuck = session.load(module)
                 if not stuck or len(self.skipped) >= _MAX_RESTARTS:
                     yield session
@@ -106,7 +107,9 @@ class WorkerSession:
         seconds: float,
         stand_ins: Sequence[StandIn],
         server: Server | None,
+        packages: Sequence[str],
     ) -> None:
+        self.packages = list(packages)
         self._submission, self._stand_ins, self._server = submission, list(stand_ins), server
         self._substituted = {each.name for each in stand_ins if each.ask}
         hard_seconds = seconds * STAND_IN_FACTOR if self._substituted else seconds
@@ -114,7 +117,7 @@ class WorkerSession:
             "question_seconds": seconds,
             "hard_seconds": hard_seconds,
         }
-        self._connection = submission.executor.connect(self._limits, submission.deadline)
+        self._connection = submission.executor.connect(self._limits, submission.deadline, packages)
         self._connection.passed_on = (messages.AskStandIn, FunctionResult)
         self._statements: list[Place] = []  # the top-level statements under way
         self._secret = False  # Once it has seen hidden inputs, nothing that it says is noted.
@@ -135,6 +138,7 @@ class WorkerSession:
                 module_of=dict(submission.module_of),
                 stand_ins=self._stand_ins,
                 skipped=submission.skipped if len(submission.skipped) < _MAX_RESTARTS else None,
+                packages=tuple(self.packages),
             )
             self._connection.begin(job)
             self.request(messages.Load(), [], hidden=False)

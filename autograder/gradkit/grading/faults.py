@@ -19,7 +19,7 @@ _WORDS = {
     "files": "Your code wrote more than {files_mb:g} MB, or over {max_files} files and folders.",
     "threads": "Your code ran more than {threads:g} threads.",
     "returned": "Your code returned too much: the limit is {returned_mb:g} MB for a question.",
-    "package": "Your code uses {message}. This course allows NumPy and the standard library only.",
+    "package": "Your code uses {message}.",
     "refused": "Your code tried to {message}. The grader does not allow that.",
     "lacking": "The grader may run {message}. Write this in another way.",
     "overwrite": "This line replaces the function {message} with a value, so it was undone.",
@@ -64,9 +64,7 @@ def describe(fault: Fault, limits: dict[str, float]) -> Diagnosis:
             "removed-from-numpy", f"Your code uses a name that NumPy has removed. {error}"
         )
     if fault.kind == "ModuleNotFoundError":
-        return Diagnosis(
-            "forbidden-package", f"{error} This course allows NumPy and the standard library."
-        )
+        return Diagnosis("forbidden-package", error)
     if fault.kind == "FileNotFoundError":
         rule = "Only .py files are handed in, and your code starts in an empty scratch folder."
         return Diagnosis("no-such-file", f"Your code raised {error} {rule}")

@@ -55,7 +55,7 @@ class Runner:
         self, suite: Suite, replaced: Replaced, job: Callable[[WorkerSession], Runs]
     ) -> Runs:
         is_own_code = replaced == Replaced()
-        if self._kept and self._kept.module == suite.module and is_own_code:
+        if self._kept and _fits(self._kept, suite) and is_own_code:
             self._kept.reload(_REUSED_WORKER_SECONDS)
             runs = job(self._kept)
             if _passed(runs):
@@ -77,8 +77,9 @@ class Runner:
         stand_ins = [self._stand_in(name, passes=False, ask=True) for name in replaced.wrong]
         for name in replaced.right:
             stand_ins.append(self._stand_in(name, passes=True, ask=name in answered))
-        with closing(server), submission.session(suite.module, seconds, stand_ins, server) as s:
-            yield s
+        opening = submission.session(suite.module, seconds, stand_ins, server, suite.packages)
+        with closing(server), opening as session:
+            yield session
 
     def own_function(self, name: str) -> Function:
         """The student's function, as one that this process can call."""
@@ -126,6 +127,10 @@ class _Workers:
     def scoring_functions(self, names: list[str]) -> dict[str, Function]:
         choose, own = self.runner.context.scoring_function, self.runner.own_function
         return {name: choose(name, partial(own, name)) for name in names}
+
+
+def _fits(session: WorkerSession, suite: Suite) -> bool:
+    return session.module == suite.module and session.packages == suite.packages
 
 
 def _passed(runs: Runs) -> bool:

@@ -1,6 +1,6 @@
 """What stands in for a student's function: the reference, or in check.py its recorded answers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from typing import Any
 
@@ -20,9 +20,14 @@ class ReferenceServer:
     """Students choose the arguments, so the reference too runs confined and within limits."""
 
     def __init__(
-        self, reference: Callable[[], CompiledSubmission], module: str, seconds: float
+        self,
+        reference: Callable[[], CompiledSubmission],
+        module: str,
+        seconds: float,
+        packages: Sequence[str] = (),
     ) -> None:
         self._reference, self._module, self._seconds = reference, module, seconds
+        self._packages = packages
         self._workers = ExitStack()
         self._sessions: list[WorkerSession] = []
         self._waiting = 0  # how many of the sessions are in the middle of a call
@@ -31,7 +36,9 @@ class ReferenceServer:
         if self._waiting == _MAX_DEPTH:
             return _NO_ANSWER
         if self._waiting == len(self._sessions):
-            session = self._reference().session(self._module, self._seconds)
+            session = self._reference().session(
+                self._module, self._seconds, packages=self._packages
+            )
             self._sessions.append(self._workers.enter_context(session))
         return self._relay(call)
 

@@ -29,7 +29,7 @@ class StudentContext:
     ) -> tuple[ClosableServer, frozenset[str]]:
         if replaced.wrong.intersection(self._given):
             answers = self._given[min(replaced.wrong.intersection(self._given))]
-            server = ReferenceServer(answers, suite.module, seconds)
+            server = ReferenceServer(answers, suite.module, seconds, suite.packages)
             return server, replaced.right.intersection(self._given)
         recorded = self.source.recorded_calls(suite.name) if replaced.right else []
         recorded = [call for call in recorded if call.name in replaced.right]

@@ -39,7 +39,7 @@ class InstructorContext:
         def reference() -> CompiledSubmission:
             return replace(self.reference(), deadline=self.submission.deadline)
 
-        return ReferenceServer(reference, suite.module, seconds), replaced.right
+        return ReferenceServer(reference, suite.module, seconds, suite.packages), replaced.right
 
     def scoring_function(self, name: str, students_own: Callable[[], Function]) -> Function:
         return self.course.questions[name].function

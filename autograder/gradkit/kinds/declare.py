@@ -13,6 +13,8 @@ import numpy as np
 
 from gradkit.core.cases import Case
 from gradkit.core.suite import REPEATED, UNCHANGED, Weight
+from gradkit.core.tables import is_pandas
+from gradkit.core.tensors import is_torch
 from gradkit.core.values import from_wire, iter_leaves, map_leaves, to_wire
 from gradkit.core.wire import Opaque, Rng
 from gradkit.kinds.suite import Function, Suite, SuiteRun
@@ -127,6 +129,8 @@ def sendable(arg: Any) -> Any:
 def _sendable_leaf(arg: Any) -> Any:
     if isinstance(arg, np.generic):
         return arg.item()
+    if is_pandas(arg) or is_torch(arg):
+        return to_wire(arg)
     if callable(arg):
         return require_public(arg)
     is_array = isinstance(arg, np.ndarray) and arg.dtype.kind in "fib"

@@ -72,6 +72,7 @@ class Suite(ABC):
     optional: list[str]  # the parameters that have a default
     weights: list[Weight]  # Nothing is earned unless the first of these checks passes.
     form: Any = ""  # the types in the reference's result; see `core.forms`
+    packages: list[str] = field(default_factory=list)  # beside NumPy and the standard library
     replaceable: bool = True  # whether the reference can stand in for it
 
     is_slow: ClassVar[bool] = False  # It is graded last, and tried as few times as possible.

@@ -29,7 +29,8 @@ def debug(workspace: Workspace, name: str) -> int:
     submission = CompiledSubmission(InProcessExecutor(ROOT), limits, workspace.module_of, sources)
     suites = [workspace.bundle.public(function) for function in verdict.replaced.right]
     converting = [StandIn(s.name, s.parameters, s.form, passes=True, ask=False) for s in suites]
-    with submission.session(suite.module, limits["cpu_seconds"], converting) as session:
+    seconds = limits["cpu_seconds"]
+    with submission.session(suite.module, seconds, converting, packages=suite.packages) as session:
         for call in suite.debug_calls(check, case):
             (reply,) = session.call([call], hidden=False)
             if reply.fault and reply.fault.kind == "BdbQuit":

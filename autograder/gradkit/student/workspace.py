@@ -75,7 +75,7 @@ class Workspace:
             is_file = os.path.isfile(self.path(module))  # noqa: PTH113
             return self.path(module).read_bytes() if is_file else None
 
-        return with_imports(modules, read)
+        return with_imports(modules, read, self.manifest["packages"])
 
     def inputs(self, question: str) -> dict[str, bytes]:
         """The files on which a question's result depends."""

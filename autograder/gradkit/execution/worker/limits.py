@@ -5,6 +5,7 @@ import io
 import math
 import os
 import sys
+import time
 from pathlib import Path
 from typing import BinaryIO
 
@@ -31,8 +32,10 @@ def apply_limits(limits: dict[str, float], memory_in_use: int) -> None:
         return
     import resource
 
+    # A spawned worker has spent time on its imports already.
+    seconds = time.process_time() + limits["cpu_seconds"] + limits["hard_seconds"]
     caps = {
-        resource.RLIMIT_CPU: math.ceil(limits["cpu_seconds"] + limits["hard_seconds"]) + 1,
+        resource.RLIMIT_CPU: math.ceil(round(seconds, 1)) + 1,
         resource.RLIMIT_FSIZE: int(limits["files_mb"] * 1e6),
         resource.RLIMIT_NOFILE: _MAX_OPEN_FILES,
         resource.RLIMIT_CORE: 0,

@@ -14,6 +14,7 @@ from pathlib import Path
 from types import FrameType, ModuleType, SimpleNamespace
 from typing import Any, NoReturn
 
+from gradkit.core.packages import allowed_in_words
 from gradkit.core.reply import Fault, Frame
 from gradkit.core.source import is_allowed
 from gradkit.execution.messages import BeginStatement, EndStatement, Message, Note, Place, Used
@@ -36,8 +37,8 @@ class Forbidden:
 
     __all__ = ()
 
-    def __init__(self, package: str) -> None:
-        self._package = package
+    def __init__(self, message: str) -> None:
+        self._message = message
 
     def __getattr__(self, name: str) -> "Forbidden":
         if name.startswith("__") and name != "__version__":
@@ -45,7 +46,7 @@ class Forbidden:
         return self
 
     def _use(self, *args: Any, **kwargs: Any) -> NoReturn:
-        raise UnusableError("package", self._package, [])
+        raise UnusableError("package", self._message, [])
 
     def __or__(self, other: Any) -> "Forbidden":  # as in a type annotation
         return self
@@ -67,6 +68,7 @@ class Loader:
     check_memory: Callable[[], None] = lambda: None
     used: set[str] = field(default_factory=set)
     folder: Path = field(default_factory=Path.cwd)  # where the modules seem to lie
+    packages: tuple[str, ...] = ()  # allowed beside NumPy and the standard library
     _tried: set[tuple[str, int]] = field(default_factory=set)
 
     def function(self, name: str) -> Function:
@@ -109,6 +111,10 @@ class Loader:
             return Fault("refused", str(error)[:400], frames)
         if isinstance(error, portability.LackingError):
             return Fault("lacking", str(error), frames)
+        if type(error) is ModuleNotFoundError:
+            return Fault(
+                "ModuleNotFoundError", f"{str(error)[:200]}. {self._what_is_allowed}", frames
+            )
         if isinstance(error, SystemExit):
             return Fault("exit", "", frames)
         if isinstance(error, MemoryError):
@@ -199,6 +205,10 @@ class Loader:
 
         return functools.update_wrapper(watched, function)
 
+    @property
+    def _what_is_allowed(self) -> str:
+        return f"This assignment allows {allowed_in_words(self.packages)}"
+
     def _path_of(self, frame: FrameType) -> str:
         name = str(frame.f_globals.get("__name__"))
         return self._paths.get(name, name)
@@ -214,11 +224,11 @@ class Loader:
                 own = [member for member in fromlist if member in self._paths]
                 return SimpleNamespace(**{member: __import__(member) for member in own})
         package = name.partition(".")[0]
-        if is_allowed(package) or package in self._paths:
+        if is_allowed(package, self.packages) or package in self._paths:
             return builtins.__import__(name, globals, locals, fromlist, 0)
         if (self._path_of(caller), caller.f_lineno) in self._tried:
             raise ModuleNotFoundError(f"No module named {package!r}", name=package)
-        return Forbidden(package)
+        return Forbidden(f"{package}. {self._what_is_allowed} only")
 
 
 def _raiser(*fault: Any) -> Function:

@@ -15,25 +15,30 @@ from gradkit.core.wire import Channel
 from gradkit.execution.worker import rules
 from gradkit.execution.worker.guarded import Setting, serve
 from gradkit.execution.worker.limits import address_space, open_sizes
+from gradkit.execution.worker.packages import load as load_packages
 
 NUMBER = struct.Struct("q")
 
 
-def main(mode: str, confinement: str, standard_path: list[str]) -> None:
+def main(mode: str, confinement: str, packages: list[str], standard_path: list[str]) -> None:
     incoming, outgoing = os.dup(0), os.dup(1)
     if sys.platform == "win32":
         import msvcrt
 
         msvcrt.setmode(incoming, os.O_BINARY)
         msvcrt.setmode(outgoing, os.O_BINARY)
+    _silence()
     _warm_up()
-    library = rules.library()
+    full_path = sys.path[:]
+    sys.path[:] = standard_path
+    library = rules.library() + load_packages(packages, full_path)
+    sys.path[:] = full_path
     with open_sizes() as sizes:  # opened first, as /proc is closed afterwards
         lock, problem = _confine(confinement, library)
         memory_in_use = address_space(sizes)
     _settle_in()
     rules.disable_unaudited()
-    sys.path[:] = standard_path  # NumPy is loaded, and no other package is to be found.
+    sys.path[:] = standard_path  # What is allowed is loaded, and nothing else is to be found.
     os.write(outgoing, " ".join(problem.split()).encode() + b"\n")
     if problem:
         return
@@ -53,11 +58,14 @@ def _warm_up() -> None:
         __import__("resource")
 
 
-def _confine(confinement: str, library: list[Path]) -> tuple[Callable[[], None], str]:
-    """What each worker calls to lock itself in, and the reason if that cannot work here."""
+def _silence() -> None:
     null = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):
         os.dup2(null, stream)
+
+
+def _confine(confinement: str, library: list[Path]) -> tuple[Callable[[], None], str]:
+    """What each worker calls to lock itself in, and the reason if that cannot work here."""
     if confinement == "none":
         return lambda: None, ""
     try:
@@ -75,6 +83,8 @@ def _settle_in() -> None:
     for name in ("TMPDIR", "HOME", "USERPROFILE"):
         os.environ[name] = str(Path.cwd())
     os.environ["USER"] = "student"
+    if "tempfile" in sys.modules:  # A package may have had it choose a folder already.
+        vars(sys.modules["tempfile"])["tempdir"] = None
 
 
 def _fork_on_request(control: socket.socket, setting: Setting) -> None:

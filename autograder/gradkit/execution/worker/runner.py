@@ -33,6 +33,7 @@ class Runner:
             {each.name: partial(proxies.replace, each) for each in job.stand_ins},
             lambda *place: job.skipped is None or place in job.skipped,
             folder=folder,
+            packages=job.packages,
         )
         self.printed = Printed(int(job.limits["printed_kb"] * 1000))
         self.outcomes: list[Outcome] = []  # of the request under way

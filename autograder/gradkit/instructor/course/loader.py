@@ -9,8 +9,10 @@ from pathlib import Path
 
 import gradkit
 from gradkit.core.errors import UserError, suggestion
+from gradkit.core.packages import require_installed
 from gradkit.instructor.course.importing import blaming, importable
 from gradkit.instructor.course.markers import Solution
+from gradkit.instructor.course.packages import allowed_packages
 from gradkit.instructor.course.settings import error_at, read_settings
 from gradkit.instructor.course.variants import Variant, read_variants
 from gradkit.kinds.declare import Declared, Setting, seed_from
@@ -39,6 +41,7 @@ class Assignment:
 class Course:
     def __init__(self, root: Path) -> None:
         self.root, self.settings = root, read_settings(root / SETTINGS)
+        require_installed(self.settings.packages)
         files = {path.stem: path for path in sorted((root / "solutions").glob("[!._]*.py"))}
         self.questions: dict[str, Declared] = {}  # in course order
         self.assignment_of: dict[str, str] = {}  # each question's assignment
@@ -88,6 +91,15 @@ class Course:
         return [self.assignment(name) for name in names]
 
     @cached_property
+    def packages(self) -> dict[str, list[str]]:
+        """What each assignment may use, beside NumPy and the standard library."""
+        modules: dict[str, set[str]] = {name: set() for name in self.settings.assignments}
+        for question, owner in self.assignment_of.items():
+            modules[owner].add(self.module_of[question])
+        sources = {module: each.text.encode() for module, each in self.solutions.items()}
+        return allowed_packages(self.settings, modules, sources)
+
+    @cached_property
     def stubs(self) -> dict[str, str]:
         return {module: self.solutions[module].stub() for module in self.modules}
 
@@ -111,7 +123,8 @@ class Course:
             questions=self.questions,
         )
         with blaming(self.root, f"in the checks of {name}"):
-            return replace(self.questions[name].suite(setting), name=name)
+            suite = self.questions[name].suite(setting)
+        return replace(suite, name=name, packages=self.packages[self.assignment_of[name]])
 
     def files(self) -> dict[str, bytes]:
         return {

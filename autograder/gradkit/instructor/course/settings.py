@@ -11,6 +11,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from gradkit.core.errors import UserError, suggestion
+from gradkit.core.packages import PACKAGES
 
 NAME = r"[A-Za-z][\w-]{0,39}"
 NAME_RULE = "cannot name an assignment: use a letter, then letters, digits, _ or -."
@@ -55,6 +56,7 @@ class AssignmentSettings(Table, frozen=True):
     title: str
     points: dict[str, Amount]
     due: datetime | None = None
+    packages: list[str] = []
 
 
 class Settings(Table, frozen=True):
@@ -68,6 +70,11 @@ class Settings(Table, frozen=True):
     limits: Limits = Limits()
     late: Late = Late()
     gradescope: Gradescope = Gradescope()
+
+    @property
+    def packages(self) -> list[str]:
+        """Those of all assignments. A student's own file never goes by one of these names."""
+        return sorted({name for each in self.assignments.values() for name in each.packages})
 
     @property
     def zone(self) -> ZoneInfo | None:
@@ -90,6 +97,10 @@ def read_settings(path: Path) -> Settings:
             raise error_at(path, name, f"{name!r} {NAME_RULE}")
         if not sum(assignment.points.values()):
             raise error_at(path, name, f"{name} has no question that is worth points.")
+    for package in settings.packages:
+        if package not in PACKAGES:
+            problem = f"`packages` can name {', '.join(PACKAGES)}, but not {package}."
+            raise error_at(path, package, problem + suggestion(package.lower(), PACKAGES))
     for name in settings.offer:
         if name not in settings.assignments:
             hint = suggestion(name, settings.assignments)

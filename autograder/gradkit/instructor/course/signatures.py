@@ -51,7 +51,8 @@ def run_variants(
     )
     runs: list[SuiteRun] = []
     while len(runs) < len(versions):
-        with submission.session(suite.module, 5 * submission.limits["cpu_seconds"]) as session:
+        seconds = 5 * submission.limits["cpu_seconds"]
+        with submission.session(suite.module, seconds, packages=suite.packages) as session:
             while len(runs) < len(versions):
                 session.call([Invocation("_choose", [len(runs)])], hidden=False)
                 runs.append(suite.run_alone(_OneWorker(session, submission.limits), hidden=False))

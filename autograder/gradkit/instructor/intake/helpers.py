@@ -11,7 +11,10 @@ from gradkit.instructor.intake.names import NEVER_SOURCES, PythonName, natural, 
 
 
 class Helpers:
-    def __init__(self, listing: Listing, course_modules: Collection[str]) -> None:
+    def __init__(
+        self, listing: Listing, course_modules: Collection[str], packages: Collection[str]
+    ) -> None:
+        self._packages = packages
         self._listing, self._course_modules = listing, course_modules
         # By the path that an import would name, which has no mark such as "-1".
         self._files: dict[str, list[tuple[Item, PythonName]]] = defaultdict(list)
@@ -40,7 +43,7 @@ class Helpers:
             used.add(item.path)
             return self._listing.read(item)
 
-        return with_imports(self._course_modules, read), used
+        return with_imports(self._course_modules, read, self._packages), used
 
     def remove_from(self, copies: list[Copy]) -> list[Copy]:
         """Leave out the files that look like a copy of a module, but are imported as helpers."""

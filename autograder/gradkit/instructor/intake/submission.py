@@ -54,7 +54,7 @@ def find_work(entries: list[Entry], course: Course, assignment: Assignment) -> S
     except OverLimit as error:
         return Submission(rejection=str(error), files={e.name: "ignored: refused" for e in entries})
 
-    helpers = Helpers(listing, assignment.needs)
+    helpers = Helpers(listing, assignment.needs, course.settings.packages)
     copies = helpers.remove_from(copies)
     chosen = choose(copies, assignment.modules)
     own = [copy for copy in chosen.values() if copy.module in assignment.modules]

@@ -24,7 +24,12 @@ _UNNEEDED = (
 
 def autograder(course: Course, assignment: Assignment) -> dict[str, bytes]:
     scripts = {
-        name: fill(f"gradescope/{name}.j2", assignment=assignment.name, bundle=BUNDLE)
+        name: fill(
+            f"gradescope/{name}.j2",
+            assignment=assignment.name,
+            bundle=BUNDLE,
+            packages=course.settings.packages,
+        )
         for name in _SCRIPTS
     }
     engine = {

@@ -10,6 +10,7 @@ import tzlocal
 
 from gradkit.core.errors import UserError
 from gradkit.core.files import replace
+from gradkit.core.packages import PACKAGES
 from gradkit.core.source import is_allowed
 from gradkit.instructor.course.loader import SETTINGS, Course
 from gradkit.instructor.course.settings import NAME, NAME_RULE
@@ -46,7 +47,7 @@ def add_assignment(course: Course, name: str) -> list[Path]:
     taken = {*course.modules, *course.settings.assignments, *_RESERVED}
     if (
         {name, module} & taken
-        or is_allowed(module)
+        or is_allowed(module, PACKAGES)
         or keyword.iskeyword(module)
         or course.folder(name).exists()
     ):

@@ -122,6 +122,7 @@ def _manifest(release: Release) -> dict[str, Any]:
         "limits": msgspec.structs.asdict(course.settings.limits),
         "module_of": {name: course.module_of[name] for name in release.questions},
         "public": {name: public_module(course.assignment_of[name]) for name in release.questions},
+        "packages": course.settings.packages,
         "given": release.given,
         "stubs": release.starters,
         "helpers": [path[:-3] for path in template(course) if path.endswith(".py")],

@@ -6,7 +6,7 @@ import numpy as np
 
 from gradkit.core.cases import CaseResult, Failure, size
 from gradkit.core.compare import Leaf, first_to_blame, label, leaves, to_array
-from gradkit.core.display import show, source
+from gradkit.core.display import imports_for, show, source
 from gradkit.core.suite import REPEATED, UNCHANGED
 from gradkit.core.text import table
 from gradkit.kinds.suite import Suite
@@ -44,7 +44,8 @@ def side_by_side(leaf: Leaf, returns: Any) -> list[tuple[str, str]]:
 
 def reproduction(suite: Suite, result: CaseResult) -> str:
     case, names = result.case, suite.argument_names(result.case)
-    lines = ["import numpy as np", f"from {suite.module} import {suite.name}"]
+    lines = ["import numpy as np", *imports_for(case.args)]
+    lines.append(f"from {suite.module} import {suite.name}")
     functions = [arg for arg in case.args if callable(arg)]
     lines += [f"from {each.__module__} import {each.__name__}" for each in functions]
     written, prints = [], []

@@ -19,6 +19,7 @@ from gradkit.core.compare import (
     to_array,
 )
 from gradkit.core.suite import REPEATED, Array, Diagnosis
+from gradkit.core.tables import Table
 from gradkit.core.values import iter_leaves
 from gradkit.core.wire import Opaque
 from gradkit.kinds.suite import SuiteRun
@@ -126,6 +127,9 @@ def _form(e: Evidence) -> Finding | None:
         found = f"a list of {len(got)}" if isinstance(got, list) else "a single value"
         form = label(e.returns, e.leaf.path)[0]
         return "wrong-length", f"`{form}` should have {len(expected)} items, but is {found}."
+    if isinstance(expected, Table):
+        case = e.shown.case
+        return "wrong-table", f"{e.subject} {e.leaf.table_difference(case.slack, case.tolerance)}."
     if isinstance(expected, dict):
         return _keys(e.subject, got, expected)
     if isinstance(expected, str):
