@@ -7,12 +7,15 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from types import CodeType
 from typing import Any, ClassVar
 
 import numpy as np
 
 from gradkit.core.cases import Case
 from gradkit.core.suite import REPEATED, UNCHANGED, Weight
+from gradkit.core.tables import is_pandas
+from gradkit.core.tensors import is_torch
 from gradkit.core.values import from_wire, iter_leaves, map_leaves, to_wire
 from gradkit.core.wire import Opaque, Rng
 from gradkit.kinds.suite import Function, Suite, SuiteRun
@@ -60,6 +63,10 @@ class Declared(ABC):
 
     def scoring_functions(self) -> list[str]:
         return []
+
+    def also_uses(self) -> set[CodeType]:
+        """The reference's code that its checks call, other than through its own function."""
+        return set()
 
     def data_files(self) -> list[str]:
         return []
@@ -127,6 +134,8 @@ def sendable(arg: Any) -> Any:
 def _sendable_leaf(arg: Any) -> Any:
     if isinstance(arg, np.generic):
         return arg.item()
+    if is_pandas(arg) or is_torch(arg):
+        return to_wire(arg)
     if callable(arg):
         return require_public(arg)
     is_array = isinstance(arg, np.ndarray) and arg.dtype.kind in "fib"

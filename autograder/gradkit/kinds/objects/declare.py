@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import partial
-from types import FrameType, ModuleType
+from types import CodeType, FrameType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -83,6 +83,11 @@ class StepsQuestion(Declared):
         suite.shared_attributes = sorted(attributes)
         return suite
 
+    def also_uses(self) -> set[CodeType]:
+        draw = Draw(0, public=True)
+        cases = [self._case(c, entry, draw, set()) for c in self.checks for entry in c.over]
+        return {code for case in cases for code, _, _ in self._watch(case)}
+
     def call(self, case: Case) -> Any:
         assert isinstance(case, StepsCase)
         return self._replay(case.args, case.script)
@@ -127,15 +132,22 @@ class StepsQuestion(Declared):
     def _direct_calls(self, case: StepsCase) -> list[list[Any]]:
         """For each step that runs the function: its object's attributes, arguments and result."""
         calls = []
-
-        def watch(frame: FrameType, event: str, returned: Any) -> None:
-            is_direct = frame.f_back is not None and frame.f_back.f_globals is vars(steps)
-            if event == "return" and frame.f_code is self.function.__code__ and is_direct:
-                args = [frame.f_locals.get(name) for name in self.parameters]
+        for code, variables, returned in self._watch(case):
+            if code is self.function.__code__:
+                args = [variables.get(name) for name in self.parameters]
                 if "." in self.name:  # Only an ordinary method has an object to copy.
                     is_ordinary = self.parameters[:1] == ["self"]
                     args[:1] = [getattr(args[0], "__dict__", object) if is_ordinary else object]
                 calls.append([*args, returned])
+        return calls
+
+    def _watch(self, case: StepsCase) -> list[tuple[CodeType, dict[str, Any], Any]]:
+        """The code that each step runs, with its variables and its result."""
+        calls = []
+
+        def watch(frame: FrameType, event: str, returned: Any) -> None:
+            if event == "return" and frame.f_back and frame.f_back.f_globals is vars(steps):
+                calls.append((frame.f_code, dict(frame.f_locals), returned))
 
         profiler = sys.getprofile()
         sys.setprofile(watch)

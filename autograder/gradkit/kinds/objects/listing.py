@@ -3,8 +3,6 @@
 from collections import Counter
 from typing import Any
 
-import numpy as np
-
 from gradkit.core.cases import size
 from gradkit.core.display import show, source
 from gradkit.core.steps import MODULE, Script, Step
@@ -16,16 +14,14 @@ _SYMBOLS = {
     **{"neg": "-", "pos": "+", "invert": "~"},
 }
 _MAX_WRITTEN = 24  # entries of one value that are written out in full
-_MAX_LABEL = 40  # characters
 
 
 class Listing:
     def __init__(self, script: Script, data: list[Any], names: dict[int, str]) -> None:
-        self._script, self._data, self._wanted = script, data, names
+        self._script, self._data, self._names = script, data, names
         self._uses = Counter(number for step in script.steps for number in step.inputs)
         self._text: dict[int, str] = {}  # how later steps refer to each value
         self._has_operator: set[int] = set()  # Such a text needs brackets as an operand.
-        self._taken: set[str] = set()
         self.lines: list[str] = []
         for step in script.steps:
             if step.result not in self._text:
@@ -40,20 +36,15 @@ class Listing:
 
     def _write(self, step: Step) -> None:
         number, code = step.result, self._code(step)
-        is_compared, uses = number in self._script.compared, self._uses[number]
         if step.action == "unpack":
             self.lines.append(f"{self._targets(step)} = {code}")
-        elif (
-            number in self._wanted
-            or uses + is_compared > 1
-            or (is_compared and len(code) > _MAX_LABEL)
-        ):
-            self.lines.append(f"{self._name(number, 'result')} = {code}")
+        elif number in self._names:
+            self._assign(number, code)
         else:
             self._text[number] = code
             if step.action == "operator" and step.name.strip("_") in _SYMBOLS:
                 self._has_operator.add(number)
-            if not uses:
+            if not self._uses[number]:
                 self.lines.append(code)
 
     def _targets(self, unpacking: Step) -> str:
@@ -61,7 +52,8 @@ class Listing:
         names = ["_"] * self._data[-1 - unpacking.inputs[1]]
         for step in self._script.steps:
             if step.inputs[:1] == (unpacking.result,):
-                names[self._data[-1 - step.inputs[1]]] = self._name(step.result, "item")
+                self._text[step.result] = self._names[step.result]
+                names[self._data[-1 - step.inputs[1]]] = self._names[step.result]
         return ", ".join(names) if len(names) > 1 else f"[{''.join(names)}]"
 
     def _code(self, step: Step) -> str:
@@ -105,22 +97,12 @@ class Listing:
     def _refer(self, number: int) -> str:
         if number < 0 and number not in self._text:
             value = self._data[-1 - number]
-            is_kept = any(s.action == "keep" and number in s.inputs for s in self._script.steps)
-            text = source(value) if size(value) <= _MAX_WRITTEN else show(value)
-            if isinstance(value, np.ndarray | list | dict) and not is_kept:
-                start = f"{self._name(number, 'data')} = "
-                self.lines.append(start + text.replace("\n", "\n" + " " * len(start)))
-            else:
-                self._text[number] = text
+            self._text[number] = source(value) if size(value) <= _MAX_WRITTEN else show(value)
+            if number in self._names:
+                self._assign(number, self._text[number])
         return self._text.get(number, "")
 
-    def _name(self, number: int, fallback: str) -> str:
-        name = stem = self._wanted.get(number, fallback)
-        count = 1
-        while name in self._taken:
-            count += 1
-            name = f"{stem}_{count}"
-        if name != "_" or self._uses[number]:
-            self._taken.add(name)
-        self._text[number] = name
-        return name
+    def _assign(self, number: int, code: str) -> None:
+        self._text[number] = self._names[number]
+        start = f"{self._names[number]} = "
+        self.lines.append(start + code.replace("\n", "\n" + " " * len(start)))

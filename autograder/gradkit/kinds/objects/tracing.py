@@ -1,12 +1,17 @@
 """Run an author's function once against the reference, and write down each step that it takes."""
 
+import contextlib
 import copy
 import inspect
 import sys
+import traceback
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from types import FrameType, ModuleType
 from typing import Any, NoReturn, TypeVar
+
+import numpy as np
 
 from gradkit.core.steps import MODULE, Script, Step, perform
 from gradkit.core.values import from_wire, iter_leaves, map_leaves
@@ -54,7 +59,9 @@ class Tracer:
                 "steps must return what is to be compared, and only values that come from the "
                 "module. To see how a call changes your own data, wrap that data in keep(...)"
             )
-        return Script(self.steps, tuple(sorted({each._number for each in compared})))
+        numbers = tuple(sorted({each._number for each in compared}))
+        self._name_the_rest(numbers)
+        return Script(self.steps, numbers)
 
     def add(self, action: str, name: str, inputs: list[Any], keywords: Any = ()) -> "Traced":
         numbers = tuple(map(self._number_of, inputs))
@@ -96,15 +103,57 @@ class Tracer:
         return number
 
     def _note_names(self) -> None:
-        frame: FrameType | None = sys._getframe()
-        while frame and frame.f_code is not self._code:
-            frame = frame.f_back
-        self._frame = frame or self._frame
-        for name, value in self._frame.f_locals.items() if self._frame else ():
-            if isinstance(value, Traced):
-                self.names.setdefault(value._number, name)
-            elif id(value) in self._seen and not isinstance(value, int | float | str | None):
-                self.names.setdefault(self._seen[id(value)][2], name)
+        """Look at the variables of the author's function, and of the helpers that it is in."""
+        frames = [frame for frame, _ in traceback.walk_stack(sys._getframe())]
+        codes = [frame.f_code for frame in frames]
+        if self._code in codes:
+            self._frame = frames[codes.index(self._code)]
+        if self._frame is None:
+            return
+        helpers = [each for each in frames if each.f_globals is self._frame.f_globals]
+        for frame in [self._frame, *helpers]:
+            for name, value in frame.f_locals.items():
+                if isinstance(value, Traced):
+                    self.names.setdefault(value._number, name)
+                elif id(value) in self._seen and isinstance(value, np.ndarray | list | dict):
+                    self.names.setdefault(self._seen[id(value)][2], name)
+
+    def _name_the_rest(self, compared: tuple[int, ...]) -> None:
+        """Give each value that a listing must name one of its own, so that all listings agree."""
+        uses = Counter(number for step in self.steps for number in step.inputs)
+        for step in self.steps:
+            for number, name in zip(step.inputs, self._parameters(step)):
+                is_bulky = isinstance(self.values[number], np.ndarray | list | dict)
+                if number < 0 and is_bulky and step.action != "keep":
+                    self.names.setdefault(number, name)
+            is_result = step.result in compared and step.name != "__getitem__"
+            if step.inputs and step.inputs[0] > 0 and self._made_by(step.inputs[0]) == "unpack":
+                self.names.setdefault(step.result, "item")
+            elif is_result and step.action != "get":
+                self.names.setdefault(step.result, "result")
+            elif uses[step.result] + (step.result in compared) > 1 and step.action != "unpack":
+                self.names.setdefault(step.result, "value")
+        counts = Counter[str]()
+        for number in sorted(self.names, key=abs):
+            name = self.names[number]
+            counts[name] += 1
+            if counts[name] > 1 and (name != "_" or uses[number]):
+                self.names[number] = f"{name}_{counts[name]}"
+
+    def _made_by(self, number: int) -> str:
+        return self.steps[number - 1].action
+
+    def _parameters(self, step: Step) -> list[str]:
+        """A name for each of the step's inputs."""
+        names = [step.name if step.action == "set" else "data"] * len(step.inputs)
+        if step.action == "call":
+            count = len(names) - len(step.keywords)
+            with contextlib.suppress(ValueError, TypeError):
+                function = getattr(self.values[step.inputs[0]], step.name)
+                known = list(inspect.signature(function).parameters)[: count - 1]
+                names[1 : 1 + len(known)] = known
+            names[count:] = step.keywords
+        return names
 
 
 class Traced:

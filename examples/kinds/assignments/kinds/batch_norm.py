@@ -1,5 +1,6 @@
-from gradkit.authoring import Question, Steps, mistake, right, unusual
 from normalise import BatchNorm
+
+from gradkit.authoring import Question, Steps, mistake, right, unusual
 
 
 def starts(r, m, size):

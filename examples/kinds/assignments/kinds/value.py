@@ -1,7 +1,8 @@
 from operator import add, mul
 
-from gradkit.authoring import Question, Steps
 from scalars import Value
+
+from gradkit.authoring import Question, Steps
 
 
 def slopes(r, m, operator):
