@@ -13,6 +13,7 @@ from gradkit.kinds.suite import Suite
 
 SUITE, MISTAKES, CALLS = "{}.bin", "{}.mistakes.bin", "{}.calls.bin"
 _CLASS = "gradkit class"  # the key that marks a dict as one of the engine's records
+_TUPLE = "gradkit tuple"
 _AS_THEY_ARE = (wire.Rng, wire.Opaque)
 
 
@@ -51,7 +52,9 @@ def _to_data(value: Any) -> Any:
         return _record(type(value), value._asdict())
     if isinstance(value, dict):
         return {key: _to_data(item) for key, item in value.items()}
-    return [_to_data(item) for item in value] if isinstance(value, list | tuple) else value
+    if isinstance(value, tuple):
+        return {_TUPLE: _to_data(list(value))}
+    return [_to_data(item) for item in value] if isinstance(value, list) else value
 
 
 def _record(kind: type, fields: dict[str, Any]) -> dict[str, Any]:
@@ -61,6 +64,8 @@ def _record(kind: type, fields: dict[str, Any]) -> dict[str, Any]:
 def _from_data(value: Any) -> Any:
     if isinstance(value, dict):
         fields = {key: _from_data(item) for key, item in value.items()}
+        if _TUPLE in fields:
+            return tuple(fields[_TUPLE])
         if _CLASS not in fields:
             return fields
         module, name = fields.pop(_CLASS)

@@ -43,15 +43,18 @@ class Workspace:
         if target is None:
             closed = {name for name, each in self.manifest["assignments"].items() if each["closed"]}
             return [name for name in self.points if self.owner(name) not in closed]
-        wanted = Path(target).name.removesuffix("()")
+        wanted = re.sub(r"(?i)(\.(py|ipynb|html|zip)|\(\))$", "", Path(target).name)
         asked = {name: self.module_of[name] for name in self.points}
-        wanted = re.sub(r"\.(py|ipynb|html|zip)$", "", wanted)
         if wanted not in (*self.assignments, *asked.values()):
             wanted = find(wanted, asked) or wanted
         groups = {
             module: [q for q in self.points if self.module_of[q] == module]
             for module in self.module_of.values()
         }
+        for question in self.points:  # A class stands for its methods.
+            owner = question.rpartition(".")[0]
+            if owner and question not in groups.setdefault(owner, []):
+                groups[owner].append(question)
         groups |= {name: list(points) for name, points in self.assignments.items()}
         groups |= {question: [question] for question in self.points}
         if groups.get(wanted):
@@ -83,7 +86,7 @@ class Workspace:
             is_file = os.path.isfile(self.path(module))  # noqa: PTH113
             return self.path(module).read_bytes() if is_file else None
 
-        return with_imports(modules, read)
+        return with_imports(modules, read, self.manifest["packages"])
 
     def inputs(self, question: str) -> dict[str, bytes]:
         """The files on which a question's result depends."""

@@ -8,6 +8,7 @@ from functools import cached_property
 from gradkit.core.errors import UserError
 from gradkit.core.imports import with_imports
 from gradkit.instructor.course.dependencies import Dependencies, Symbol
+from gradkit.instructor.course.importing import blaming
 from gradkit.instructor.course.loader import SETTINGS, Assignment, Course
 from gradkit.instructor.course.markers import defined, lines_of
 from gradkit.instructor.course.methods import assignment
@@ -81,6 +82,11 @@ class Release:
             reached = self._dependencies.reached_from(self._symbols([name]), stops=every)
             needed = {every[symbol] for symbol in reached if symbol in every}
             needed |= set(course.questions[name].scoring_functions())
+            with blaming(course.root, f"in the checks of {name}"):
+                used = course.questions[name].also_uses()
+            for other, question in course.questions.items():
+                if getattr(question.function, "__code__", None) in used:
+                    needed.add(other)
             missing |= dict.fromkeys(sorted(needed - set(self.questions) - set(missing)), name)
         if not missing:
             return

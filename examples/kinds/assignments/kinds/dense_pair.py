@@ -1,4 +1,5 @@
 import pairs
+
 from gradkit.authoring import Question, Steps, keep
 
 

@@ -1,4 +1,5 @@
 import quiz
+
 from gradkit.authoring import Choice, Number, mistake
 
 QUESTIONS = [
