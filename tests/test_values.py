@@ -1,173 +1,118 @@
-"""Dicts, long text, long lists and keyword arguments, from comparison to a real worker."""
+"""Dicts, keyword arguments, long text, tolerances, and gradients over several arguments."""
 
-import copy
-import textwrap
-from contextlib import closing, contextmanager
-
-import numpy as np
 import pytest
-from hypothesis import given, seed
-from hypothesis import strategies as st
-from hypothesis.extra.numpy import array_shapes, arrays
 
-from gradkit.core.compare import agrees, label, leaves
-from gradkit.core.display import show, source
-from gradkit.core.forms import conform, form_of
-from gradkit.core.reply import Invocation
-from gradkit.core.values import iter_leaves, map_leaves, to_wire
-from gradkit.core.wire import Opaque
-from gradkit.execution.in_process import InProcessExecutor
-from gradkit.execution.launcher import Launcher
-from gradkit.execution.messages import StandIn
-from gradkit.execution.submission import CompiledSubmission
-from gradkit.grading.servers import ReferenceServer
+from gradkit.instructor.grader import Grader
+from helpers import edit, question, run, with_code, words
+from small_courses import write_course
 
-LIMITS = {
-    "cpu_seconds": 5,
-    "memory_mb": 500,
-    "files_mb": 1,
-    "threads": 4,
-    "returned_mb": 30,
-    "printed_kb": 1,
-}
-floats = st.floats(-100, 100)
-results = st.recursive(
-    floats | st.text(max_size=5) | arrays(float, array_shapes(max_side=2), elements=floats),
-    lambda inner: (
-        st.lists(inner, min_size=1, max_size=3)
-        | st.dictionaries(st.text(max_size=2) | st.integers(0, 9), inner, min_size=1, max_size=3)
-    ),
-    max_leaves=6,
+VALUES = (
+    "",
+    ["summary", "shout", "estimate", "affine_grads", "decay_grads"],
+    '''
+    import numpy as np
+
+    def summary(x, *, axis=0):
+        """Text."""
+        ...
+        return {"mean": x.mean(axis=axis), "top": x.max(axis=axis)}
+
+    def shout(text):
+        """Text."""
+        ...
+        return text.upper()
+
+    def estimate(x):
+        """Text."""
+        ...
+        return np.sqrt(x)
+
+    def affine_grads(upstream, x, W, scale):
+        """Text."""
+        ...
+        return scale * upstream @ W.T, scale * x.T @ upstream, np.sum(upstream * (x @ W))
+
+    def decay_grads(params):
+        """Text."""
+        ...
+        return {"b": 3 * params["b"] ** 2, "W": 2 * params["W"]}
+    ''',
+    """
+    import numpy as np
+    import values
+    from gradkit.authoring import Arguments, Check, Gradient, Question
+
+    def table(r, n, axis=None):
+        return r.normal(n, 3) if axis is None else Arguments(r.normal(n, 3), axis=axis)
+
+    def text(r):
+        return "".join(r.generator.choice(list("abc "), 5000))
+
+    def layer(r):
+        return r.normal(2, 4), r.normal(2, 3), r.normal(3, 4), r.number(2, 3)
+
+    def output(upstream, x, W, scale):
+        return scale * np.sum(upstream * (x @ W))
+
+    def decay(params):
+        return np.sum(params["W"] ** 2) + np.sum(params["b"] ** 3)
+
+    QUESTIONS = [
+        Question(
+            values.summary,
+            Check("columns", table, [dict(n=2), dict(n=5)]),
+            Check("rows", table, [dict(n=4, axis=1)]),
+        ),
+        Question(values.shout, Check("long text", text)),
+        Question(values.estimate, Check("rough", lambda r: r.uniform(1, 9, 4), tolerance=0.01)),
+        Question(
+            values.affine_grads,
+            Check("ordinary", layer),
+            gradient=Gradient(output, wrt=["x", "W", "scale"]),
+        ),
+        Question(
+            values.decay_grads,
+            Check("ordinary", lambda r: {"W": r.normal(2, 3), "b": r.normal(2)}),
+            gradient=Gradient(decay),
+        ),
+    ]
+    """,
 )
 
 
-@seed(1)
-@given(results, st.data())
-def test_one_changed_leaf_is_found_and_rounding_is_forgiven(value, data):
-    expected = [value]
-    got = map_leaves(lambda leaf: leaf if isinstance(leaf, str) else leaf + 1e-8, expected)
-    assert agrees(got, expected)
-    path, leaf = data.draw(st.sampled_from(list(iter_leaves(expected))))
-    holder = got
-    for key in path[:-1]:
-        holder = holder[key]
-    holder[path[-1]] = leaf + ("!" if isinstance(leaf, str) else 1e-3)
-    assert [each.path for each in leaves(got, expected) if not each.agrees()] == [path]
-    assert agrees(got, expected, tolerance=1e-2) != isinstance(leaf, str)
-
-
-def test_dicts_agree_in_any_order_but_only_with_the_same_keys():
-    expected = {"grads": {"dW": 1.0, 2: 2.0}}
-    assert agrees({"grads": {2: 2.0, "dW": 1.0}}, expected)
-    for wrong in [{"dW": 1.0}, {"dW": 1.0, "2": 2.0}, {"dW": 1.0, 2: 2.0, 3: 0}, [1.0, 2.0]]:
-        (leaf,) = leaves({"grads": wrong}, expected)
-        assert leaf.path == ("grads",)
-        assert not leaf.agrees()
-    assert label(None, ("dW", 0)) == ("result['dW'][0]", 0)
-    assert label(["out", "cache"], (1, "x")) == ("cache['x']", 0)
-    assert isinstance(to_wire({(1, 2): 3}), Opaque)
-
-
-@pytest.mark.parametrize("length", [16, 17, 100])
-def test_the_length_of_a_list_changes_no_verdict(length):
-    expected = to_wire([float(n) for n in range(length)])
-    assert isinstance(expected, list)
-    assert agrees(np.arange(length), expected)
-    assert agrees([np.array([n]) for n in range(length)], expected)
-    assert agrees([np.array([0]), *range(1, length)], expected)
-    assert not agrees([*expected[:-1], 0.5], expected)
-    assert not agrees(expected[:-1], expected)
-    assert not agrees(np.arange(length).reshape(1, -1), expected)
-
-
-def test_a_dict_takes_the_form_of_the_references():
-    form = form_of({"dW": np.zeros(2), "shape": (1, 2)})
-    result = conform({"dW": [1, 2], "shape": [3, 4], "more": "x"}, form)
-    assert (result["dW"].dtype, result["shape"], result["more"]) == (float, (3, 4), "x")
-
-
-def test_dicts_and_long_text_are_shown():
-    value = {"lr": 0.5, 1: [np.ones(2)]}
-    assert show(value) == "{'lr': 0.5, 1: [[1, 1]]}"
-    assert agrees(eval(source(value)), value)
-    assert show("a" * 999 + "z").endswith("az' (1,000 characters)")
-
-
-@pytest.fixture(scope="module", params=["forked", "spawned", "in process"])
-def executor(request, tmp_path_factory):
-    if request.param == "in process":
-        yield InProcessExecutor(tmp_path_factory.mktemp("modules"))
-    else:
-        with closing(Launcher("none", fork=request.param == "forked")) as launcher:
-            yield launcher
-
-
-def compiled(executor, text):
-    sources = {"work": textwrap.dedent(text).encode()}
-    return CompiledSubmission(executor, LIMITS, {"f": "work", "g": "work"}, sources)
-
-
-def reply_to(executor, text, *args, keywords=()):
-    with compiled(executor, text).session("work", 5) as session:
-        return session.call([Invocation("f", list(args), keywords)], hidden=False)[0]
-
-
-def test_keywords_and_a_changed_dict(executor):
-    text = "def f(x, a=0, *, config): config['steps'] += 1; return {'sum': x + a, **config}"
-    config = {"steps": 1, 7: np.ones(2)}
-    reply = reply_to(executor, text, 2, copy.deepcopy(config), keywords=("config",))
-    assert agrees(reply.value, {**config, "sum": 2, "steps": 2})
-    assert reply.changed == (1,)
-    assert reply_to(executor, "def f(a, b): b['new'] = 1", config, config).changed == (1,)
-
-
-def test_a_function_argument_calls_back(executor):
-    reply = reply_to(executor, "def f(config): return config['fn'](-3.0)", {"fn": abs})
-    assert (reply.value, len(reply.callbacks)) == (3.0, 1)
-
-
-def test_text_and_lists_may_be_longer_than_the_limit_on_json(executor):
-    text = "def f(n): return 'é' * 10 * n + '!', [k / 3 for k in range(n)], list(range(n))"
-    n = 300_000
-    expected = ["é" * 10 * n + "!", [k / 3 for k in range(n)], list(range(n))]
-    assert reply_to(executor, text, n).value == expected
-
-
-def test_a_session_stays_secret(executor):
-    submission = compiled(executor, "def f(): pass\n1 / 0")
-    with submission.session("work", 5) as session:
-        assert submission.notes
-        submission.notes.clear()
-        session.call([Invocation("f", [])], hidden=True)
-        session.call([Invocation("f", [])], hidden=False)
-        session.reload(5)
-    assert not submission.notes
-
-
-@contextmanager
-def standing_in(student):
-    with closing(Launcher("none")) as launcher:
-        reference = compiled(launcher, "def g(x, a=1, *, b=2): return {'all': (x, a, b)}")
-        stand_in = StandIn(
-            "g", ["x", "a", "b"], form_of({"all": (1, 1, 1)}), False, True, ("a", "b")
-        )
-        with (
-            closing(ReferenceServer(lambda: reference, "work", 5)) as server,
-            compiled(launcher, student).session("work", 5, [stand_in], server) as session,
-        ):
-            yield session
+@pytest.fixture(scope="module")
+def grader(tmp_path_factory):
+    with Grader(write_course(tmp_path_factory.mktemp("v"), values=VALUES)) as grader:
+        yield grader
 
 
 @pytest.mark.parametrize(
-    ("signature", "arguments", "seen"),
+    ("name", "code", "hint"),
     [
-        ("x, a=9, *, b=9", "0", (0, 1, 2)),
-        ("x, a=9, *, b=9", "0, b=5", (0, 1, 5)),
-        ("y, c=9, *, b=9", "b=5, c=4, y=3", (3, 4, 5)),
-        ("x, a=9, *, b=9, verbose=False", "0, 4, verbose=True", (0, 4, 2)),
+        ("summary", "lambda x, axis=0: dict(top=x.max(axis), mean=x.mean(axis))", ""),
+        ("summary", "lambda x, axis=0: dict(top=x.max(axis))", "lacks the key 'mean'"),
+        ("summary", "lambda x, axis=0: right(x)", 'particular to "rows"'),
+        ("summary", "lambda x, dim=0: right(x, axis=dim)", "unexpected keyword argument 'axis'"),
+        ("shout", "lambda text: right(text)[:-1] + '!'", "first 4999 characters"),
+        ("estimate", "lambda x: right(x).round(2)", ""),
+        ("estimate", "lambda x: right(x) * 1.1", "1.1 times"),
+        ("affine_grads", "lambda *a: (*right(*a)[:2], 0.0)", "result[2]"),
+        ("decay_grads", "lambda p: right(p) | {'W': p['W']}", "`result['W']` is half"),
+        ("decay_grads", "lambda p: (right(p), p.clear())[0]", "changes the caller's `params`"),
     ],
 )
-def test_a_stand_in_has_the_references_defaults(signature, arguments, seen):
-    student = f"def g({signature}): return 0\ndef f(): return repr(g({arguments})['all'])"
-    with standing_in(student) as session:
-        assert session.call([Invocation("f", [])], hidden=False)[0].value == repr(seen)
+def test_values_are_compared_and_explained(grader, name, code, hint):
+    sources = with_code(grader.course, values=f"right = {name}\n{name} = {code}")
+    result = question(grader.grade("values", "sample-01", sources), name)
+    assert (result["score"] == result["max_score"]) == (not hint)
+    assert hint in words(result["hint"])
+
+
+def test_verify_holds_each_argument_to_central_differences(tmp_path):
+    root = write_course(tmp_path, values=VALUES).root
+    assert "No misses." in run("gradkit", "verify", "--quick", cwd=root)
+    edit(root / "solutions" / "values.py", "scale * x.T @ upstream", "x.T @ upstream")
+    edit(root / "solutions" / "values.py", '3 * params["b"]', '2 * params["b"]')
+    output = words(run("gradkit", "verify", "--quick", cwd=root, status=1))
+    for name in ("affine_grads", "decay_grads"):
+        assert f"MISS {name}: the reference disagrees with central differences" in output
