@@ -43,8 +43,9 @@ class Workspace:
         if target is None:
             closed = {name for name, each in self.manifest["assignments"].items() if each["closed"]}
             return [name for name in self.points if self.owner(name) not in closed]
-        wanted = re.sub(r"(?i)(\.(py|ipynb|html|zip)|\(\))$", "", Path(target).name)
+        wanted = Path(target).name.removesuffix("()")
         asked = {name: self.module_of[name] for name in self.points}
+        wanted = re.sub(r"\.(py|ipynb|html|zip)$", "", wanted)
         if wanted not in (*self.assignments, *asked.values()):
             wanted = find(wanted, asked) or wanted
         groups = {

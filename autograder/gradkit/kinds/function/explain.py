@@ -45,8 +45,8 @@ def side_by_side(leaf: Leaf, returns: Any) -> list[tuple[str, str]]:
 
 def reproduction(suite: Suite, result: CaseResult) -> str:
     case, names = result.case, suite.argument_names(result.case)
-    function = path_in_module(suite.name, suite.module)
     lines = ["import numpy as np", *imports_for(case.args)]
+    function = path_in_module(suite.name, suite.module)
     lines.append(f"from {suite.module} import {function}")
     functions = [arg for arg in case.args if callable(arg)]
     lines += [f"from {each.__module__} import {each.__name__}" for each in functions]
