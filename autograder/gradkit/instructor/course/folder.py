@@ -7,12 +7,14 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
+from gradkit.core.packages import PACKAGES
 from gradkit.instructor.course.importing import importable
 from gradkit.instructor.course.variants import MARKS, MarkedScript
 from gradkit.kinds.declare import Declared
 
 # Any other file may be a script of the instructor's, which must not be run.
 _DECLARES = re.compile(rb"(?m)^[^#\n]*\b(from|import)\s+gradkit(\.|\s+import\s+)authoring\b")
+_LIBRARIES = {*sys.stdlib_module_names, *PACKAGES, "numpy", "gradkit"}
 
 
 class Folder:
@@ -45,7 +47,7 @@ class Folder:
 def _module_name(file: Path, solutions: Container[str]) -> str:
     """A file never hides a module of the solutions or of Python. It just cannot be imported."""
     name = file.stem
-    is_taken = name in solutions or name in sys.stdlib_module_names or name in ("numpy", "gradkit")
+    is_taken = name in solutions or name in _LIBRARIES
     return name if name.isidentifier() and not is_taken else f"<{name.replace('.', ' ')}>"
 
 
