@@ -8,6 +8,7 @@ from gradkit.core.errors import UserError
 from gradkit.instructor.course.dependencies import Dependencies, Symbol
 from gradkit.instructor.course.loader import load_course
 from gradkit.instructor.course.markers import Solution
+from gradkit.instructor.course.samples import submission
 from gradkit.instructor.release.release import Release
 from gradkit.student.merge import Merge
 from gradkit.student.reset import with_stub
@@ -38,6 +39,21 @@ class Scale:
 
     # END SOLUTION
 '''
+CHECKS = """\
+import gradkit.authoring
+from gradkit.kinds.declare import Declared
+from layers import Scale
+
+
+class Unchecked(Declared):
+    suite = None
+
+    def __init__(self, function):
+        self.function = function
+
+
+QUESTIONS = [Unchecked(Scale.forward), Unchecked(Scale.backward)]
+"""
 
 
 @pytest.fixture
@@ -113,10 +129,7 @@ def release(tmp_path):
         for folder in ("solutions", "assignments/lab"):
             (tmp_path / folder).mkdir(parents=True)
         (tmp_path / "solutions/layers.py").write_text(LAYERS)
-        (tmp_path / "assignments/lab/checks.py").write_text(
-            "from layers import Scale\nfrom gradkit.authoring import Check, Question\n"
-            "QUESTIONS = [Question(f, Check('one', int)) for f in (Scale.forward, Scale.backward)]"
-        )
+        (tmp_path / "assignments/lab/checks.py").write_text(CHECKS)
         (tmp_path / "assignments/course.toml").write_text(
             f'title = "T"\nseed = "s"\noffer = ["lab"]\ngiven = ["{given}"]\n'
             f'[assignments.lab]\ntitle = "L"\n[assignments.lab.points]\n{points}\n'
@@ -143,3 +156,17 @@ def test_a_given_class_is_whole_and_what_is_not_asked_is_filled_in(release):
     scope = {}
     exec(made.answers["layers"], scope)
     assert (scope["Scale"](2).forward(3), scope["Scale"].backward(1)) == (6, 123456)
+
+
+def test_a_mistake_can_replace_a_method(release, tmp_path):
+    release("lab", "Scale.forward = 1")
+    (tmp_path / "assignments/lab/wrong.py").write_text(
+        "from layers import Scale\nfrom gradkit.authoring import mistake, right\n"
+        "@mistake('Scale.forward')\ndef high(self, x): 'High.'; return right(self, x) + 1\n"
+        "@mistake(Scale.backward)\ndef low(grad): 'Low.'; return right(grad) - 1\n"
+    )
+    course, scope = load_course(tmp_path), {}
+    assert list(course.mistakes) == ["Scale-forward-high", "Scale-backward-low"]
+    exec(submission(course, course.mistakes)["layers"], scope)
+    assert (scope["Scale"](2).forward(3), scope["Scale"](2).backward(1)) == (7, 123455)
+    assert course.folders["lab"].modules["wrong"].high(scope["Scale"](2), 3) == 7

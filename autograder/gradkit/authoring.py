@@ -1,6 +1,6 @@
-"""All that an assignment's `checks.py`, `mistakes.py` and `unusual.py` import."""
+"""All that the files of an assignment import."""
 
-from gradkit.instructor.course.variants import mistake, right, unusual
+from gradkit.instructor.course.decorators import mistake, right, unusual
 from gradkit.kinds.draw import Draw
 from gradkit.kinds.function.declare import Arguments, ByFormula, Check, Question
 from gradkit.kinds.function.gradients import Gradient
