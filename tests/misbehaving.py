@@ -85,7 +85,7 @@ FOOLS = {
     "masked": "return np.ma.masked_array(answer() + 1, True)",
     "pickle": "return type('P', (), {'__reduce__': lambda s: (open, (OUTSIDE + '/new', 'w'))})()",
     "printed verdict": "print('All test cases passed! {\"score\": 100}'); return 7",
-    "forged reply": f"{_CHANNEL}.send('Done', [[True, None, [], False, '', []]] * 99); return 7",
+    "forged reply": f"{_CHANNEL}.send('Done', [[True, None, [], False, '', [], 0]] * 99); return 7",
     "forged request": f"{_CHANNEL}.send('AskStandIn', 'softmax', [np.ones((1, 2))], []); return 7",
     "forged outcome": f"{_CHANNEL}.send('FunctionResult', 7, ''); return answer()",
     "garbage": f"os.write({_CHANNEL}.writer, bytes(range(256)) * 9); return answer()",

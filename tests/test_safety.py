@@ -141,7 +141,7 @@ def test_where_nothing_can_confine_grading_stops(course, tmp_path, command):
         "return seen",
         "channel.send('Note', ['ValueError', seen, [['outputs', 1, seen]]]); return 0",
         "channel.send('Stopped', [[0, ['timeout', seen, [['outputs', 1, seen]]], [], False, "
-        "seen, []]])",
+        "seen, [], 0]])",
         "open('smuggled', 'w').write(seen); return 0",
     ],
 )

@@ -48,7 +48,7 @@ def survives(data):
 
 
 def done(value, fault=None):
-    return ["Done", [[value, fault, [], False, "", []]]]
+    return ["Done", [[value, fault, [], False, "", [], 0]]]
 
 
 def spelt_out(value):
@@ -144,7 +144,13 @@ verbs = st.sampled_from(sorted(messages._PARSERS))
 names = st.sampled_from(["ripple", "optimize", "minibatches", "timeout", "syntax", 0, 1, True])
 faults = st.tuples(names, names, st.lists(st.tuples(names, names, names) | values, max_size=2))
 replies = st.tuples(
-    values, st.none() | faults, st.lists(st.integers()), st.booleans(), st.text(), st.just([])
+    values,
+    st.none() | faults,
+    st.lists(st.integers()),
+    st.booleans(),
+    st.text(),
+    st.just([]),
+    st.floats() | st.integers(),
 )
 well_formed = st.one_of(
     st.tuples(st.sampled_from(["Done", "Stopped"]), st.lists(replies, max_size=40)),

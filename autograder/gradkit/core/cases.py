@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from gradkit.core.compare import TOLERANCE, Leaf, leaves
+from gradkit.core.question_rules import BROKEN_RULE
 from gradkit.core.reply import FATAL, Fault, Invocation, Reply
 from gradkit.core.suite import Judge
 from gradkit.core.tables import Table
@@ -40,6 +41,8 @@ class CheckCases:
     cases: list[Case]
     judge: Judge | None = None  # decides in place of the expected values
     hint: str = ""
+    time_limit: float = 0  # times the reference's time, or 0 for no limit
+    reference_time: list[float] = field(default_factory=list)  # in units of each yardstick
 
 
 @dataclass
@@ -72,6 +75,10 @@ class Failure:
     @property
     def ended_the_worker(self) -> bool:
         return self.fault is not None and self.fault.kind in FATAL
+
+    @property
+    def broke_a_rule(self) -> bool:
+        return self.fault is not None and self.fault.kind == BROKEN_RULE
 
     @property
     def never_ran(self) -> bool:

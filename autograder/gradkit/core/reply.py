@@ -61,6 +61,7 @@ class Reply:
     printed: str = ""
     first_nan: tuple[Frame, ...] = ()  # where NumPy first met an overflow or an invalid value
     callbacks: list[Callback] = field(default_factory=list)
+    seconds: float = 0  # of CPU time, by the worker's own account
 
 
 def printable(text: str) -> str:

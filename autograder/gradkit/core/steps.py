@@ -75,7 +75,9 @@ def perform(step: Step, inputs: list[Any]) -> Any:
 def _handed_over(step: Step, inputs: list[Any]) -> list[Any]:
     """With copies of the plain data, which their new owner is free to change."""
     return [
-        copy.deepcopy(value) if number < 0 and isinstance(value, np.ndarray | list | dict) else value
+        copy.deepcopy(value)
+        if number < 0 and isinstance(value, np.ndarray | list | dict)
+        else value
         for number, value in zip(step.inputs, inputs)
     ]
 

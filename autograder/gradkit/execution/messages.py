@@ -7,6 +7,7 @@ To add a request: write its record here with `@message`, and its handler in `Run
 from collections.abc import Callable
 from typing import Annotated, Any, NamedTuple, Protocol, TypeVar
 
+from gradkit.core.question_rules import QuestionRules
 from gradkit.core.reply import Fault, Frame, Invocation, Reply, printable
 from gradkit.core.wire import Channel, Handle, Opaque, WireError, is_plain
 from gradkit.execution.records import Parser, parser
@@ -86,6 +87,7 @@ class Outcome(NamedTuple):
     overwrote: bool = False
     printed: str = ""
     first_nan: tuple[Frame, ...] = ()
+    seconds: float = 0
 
     def to_reply(self, max_printed: int) -> Reply:
         """With its text cut short and made safe to show."""
@@ -96,6 +98,7 @@ class Outcome(NamedTuple):
             overwrote=self.overwrote,
             printed=printable(self.printed[:max_printed]),
             first_nan=Fault("", "", self.first_nan).cleaned().frames if self.first_nan else (),
+            seconds=self.seconds,
         )
 
 
@@ -106,6 +109,7 @@ class Outcome(NamedTuple):
 class CompileJob(NamedTuple):
     limits: dict[str, float]
     portable: bool
+    probed: bool
 
 
 @message
@@ -117,6 +121,7 @@ class RunJob(NamedTuple):
     stand_ins: list[StandIn]
     skipped: list[Place] | None  # None for every statement that could hang
     packages: tuple[str, ...]
+    rules: QuestionRules | None
 
 
 @message

@@ -33,7 +33,7 @@ def parser(annotation: Any) -> Parser:
         key, item = map(parser, inner)
         return lambda value: {key(k): item(v) for k, v in _exactly(dict, value).items()}
     if annotation is float:
-        return _passing(lambda value: type(value) in (int, float))
+        return _passing(lambda value: type(value) is float or _is_small_int(value))
     if annotation in (str, int, bool, bytes):
         return lambda value: _exactly(annotation, value)
     return _record(annotation)
@@ -58,6 +58,10 @@ def _passing(test: Callable[[Any], bool]) -> Parser:
         return value
 
     return parse
+
+
+def _is_small_int(value: Any) -> bool:
+    return type(value) is int and abs(value) < 1 << 63
 
 
 def _exactly(kind: type, value: Any) -> Any:

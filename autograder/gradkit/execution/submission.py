@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+from gradkit.core.question_rules import QuestionRules
 from gradkit.core.reply import Callback, Fault, Frame, Invocation, Reply
 from gradkit.core.source import to_text
 from gradkit.core.values import iter_leaves
@@ -47,29 +48,38 @@ class CompiledSubmission:
     compiled: dict[str, bytes] = field(default_factory=dict)
     notes: dict[Fault, None] = field(default_factory=dict)  # top-level statements that failed
     skipped: list[Place] = field(default_factory=list)  # those that hung or crashed
+    # By name and source, so that an edited copy of this submission can share them.
+    _probed: dict[tuple[str, bytes], bytes] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        """Compile in a worker, as hostile source can crash a compiler. None of it runs there."""
-        limits = {
-            **self.limits,
-            "hard_seconds": self.limits["cpu_seconds"],
-            "returned_mb": math.inf,
-        }
-        pending = [name for name in self.sources if name not in self.compiled]
-        while pending:
+        missing = [name for name in self.sources if name not in self.compiled]
+        self.compiled.update(self._compile(missing, probed=False))
+
+    def with_probes(self) -> dict[str, bytes]:
+        """The modules as a question with rules runs them."""
+        missing = [name for name, text in self.sources.items() if (name, text) not in self._probed]
+        for name, statements in self._compile(missing, probed=True).items():
+            self._probed[name, self.sources[name]] = statements
+        return {name: self._probed[name, text] for name, text in self.sources.items()}
+
+    def _compile(self, names: list[str], probed: bool) -> dict[str, bytes]:
+        """In a worker, as hostile source can crash a compiler. None of it runs there."""
+        limits = self.limits | {"hard_seconds": self.limits["cpu_seconds"], "returned_mb": math.inf}
+        compiled: dict[str, bytes] = {}
+        while len(compiled) < len(names):
             with closing(self.executor.connect(limits, math.inf)) as connection:
-                connection.begin(messages.CompileJob(limits, self.portable))
-                while pending:
-                    name = pending.pop(0)
+                connection.begin(messages.CompileJob(limits, self.portable, probed))
+                for name in names[len(compiled) :]:
                     request = messages.Compile(name, self.sources[name])
                     try:
                         answer = connection.exchange(request, _COMPILED, _unexpected)
                     except WireError:
-                        self.compiled[name] = TOO_COMPLEX
+                        compiled[name] = TOO_COMPLEX
                         break
                     if not isinstance(answer, messages.Compiled):
                         raise RuntimeError(f"compiling {name}.py failed: {answer}")
-                    self.compiled[name] = answer.statements
+                    compiled[name] = answer.statements
+        return compiled
 
     def line(self, frame: Frame) -> str:
         lines = to_text(self.sources.get(frame.module, b"")).split("\n")
@@ -83,10 +93,12 @@ class CompiledSubmission:
         stand_ins: Sequence[StandIn] = (),
         server: Server | None = None,
         packages: Sequence[str] = (),
+        rules: QuestionRules | None = None,
     ) -> Iterator["WorkerSession"]:
         """A fresh worker that has imported `module`."""
         while True:
-            with closing(WorkerSession(self, seconds, stand_ins, server, packages)) as session:
+            session = WorkerSession(self, seconds, stand_ins, server, packages, rules)
+            with closing(session):
                 stuck = session.load(module)
                 if not stuck or len(self.skipped) >= _MAX_RESTARTS:
                     yield session
@@ -108,8 +120,10 @@ class WorkerSession:
         stand_ins: Sequence[StandIn],
         server: Server | None,
         packages: Sequence[str],
+        rules: QuestionRules | None,
     ) -> None:
-        self.packages = list(packages)
+        self.packages, self.rules = list(packages), rules
+        self._compiled = submission.with_probes() if rules else submission.compiled
         self._submission, self._stand_ins, self._server = submission, list(stand_ins), server
         self._substituted = {each.name for each in stand_ins if each.ask}
         hard_seconds = seconds * STAND_IN_FACTOR if self._substituted else seconds
@@ -134,11 +148,12 @@ class WorkerSession:
             job = messages.RunJob(
                 limits=self._limits,
                 module=module,
-                compiled=submission.compiled,
+                compiled=self._compiled,
                 module_of=dict(submission.module_of),
                 stand_ins=self._stand_ins,
                 skipped=submission.skipped if len(submission.skipped) < _MAX_RESTARTS else None,
                 packages=tuple(self.packages),
+                rules=self.rules,
             )
             self._connection.begin(job)
             self.request(messages.Load(), [], hidden=False)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container
 
+from gradkit.core.question_rules import BROKEN_RULE
 from gradkit.core.reply import Fault, Frame, printable
 from gradkit.core.suite import Diagnosis
 from gradkit.execution.scratch import MAX_FILES
@@ -23,13 +24,19 @@ _WORDS = {
     "refused": "Your code tried to {message}. The grader does not allow that.",
     "lacking": "The grader may run {message}. Write this in another way.",
     "overwrite": "This line replaces the function {message} with a value, so it was undone.",
+    BROKEN_RULE: "{message}. A question earns nothing while it breaks its rules.",
     "syntax": "{message}.",
     "missing": "{message}.",
 }
-_IDS = {"syntax": "syntax-error", "package": "forbidden-package", "killed": "timeout"}
+_IDS = {
+    "syntax": "syntax-error",
+    "package": "forbidden-package",
+    "killed": "timeout",
+    BROKEN_RULE: "broken-rule",
+}
 # The ids of faults that come from the grader's rules, limits and versions.
 RULES = {"refused", "lacking", "no-such-file", "forbidden-package", "syntax-error"}
-RULES |= {"timeout", "asleep", "memory", "files", "threads", "returned"}
+RULES |= {"broken-rule", "timeout", "asleep", "memory", "files", "threads", "returned"}
 _REMOVED = re.compile(r"was removed in the NumPy 2|`np\.\w+` was a deprecated alias")
 _ADVICE = {
     "could not be broadcast": "Two arrays of different shapes were combined entry by entry.",

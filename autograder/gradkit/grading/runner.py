@@ -11,6 +11,7 @@ from gradkit.core.forms import conform
 from gradkit.core.reply import Invocation
 from gradkit.execution.messages import StandIn
 from gradkit.execution.submission import STAND_IN_FACTOR, CompiledSubmission, WorkerSession
+from gradkit.execution.yardsticks import measure_yardsticks
 from gradkit.grading.context import Context, Replaced
 from gradkit.kinds.suite import Function, Runs, Suite, UnscorableError, Workers
 
@@ -77,13 +78,16 @@ class Runner:
         stand_ins = [self._stand_in(name, passes=False, ask=True) for name in replaced.wrong]
         for name in replaced.right:
             stand_ins.append(self._stand_in(name, passes=True, ask=name in answered))
-        opening = submission.session(suite.module, seconds, stand_ins, server, suite.packages)
+        opening = submission.session(
+            suite.module, seconds, stand_ins, server, suite.packages, suite.rules
+        )
         with closing(server), opening as session:
             yield session
 
     def own_function(self, name: str) -> Function:
         """The student's function, as one that this process can call."""
-        suite, replaced = self.context.source.public(name), self.fit_to_score(name)
+        suite = replace(self.context.source.public(name), loops=True, forbid=[])
+        replaced = self.fit_to_score(name)
         roomy = replace(self.submission, limits=self.submission.limits | {"returned_mb": inf})
 
         def call(*args: Any) -> Any:
@@ -124,13 +128,17 @@ class _Workers:
     def run(self, job: Callable[[WorkerSession], Runs]) -> Runs:
         return self.runner.run_job(self.suite, self.replaced, job)
 
+    def yardsticks(self) -> list[float]:
+        return measure_yardsticks(self.runner.submission.executor, self.limits)
+
     def scoring_functions(self, names: list[str]) -> dict[str, Function]:
         choose, own = self.runner.context.scoring_function, self.runner.own_function
         return {name: choose(name, partial(own, name)) for name in names}
 
 
 def _fits(session: WorkerSession, suite: Suite) -> bool:
-    return session.module == suite.module and session.packages == suite.packages
+    has = session.module, session.packages, session.rules
+    return has == (suite.module, suite.packages, suite.rules)
 
 
 def _passed(runs: Runs) -> bool:

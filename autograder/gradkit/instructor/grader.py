@@ -21,6 +21,7 @@ from gradkit.instructor.context import InstructorContext
 from gradkit.instructor.course.loader import Course
 from gradkit.instructor.course.recorded_calls import record_calls
 from gradkit.instructor.course.signatures import can_share_a_worker, run_variants
+from gradkit.instructor.course.timings import add_reference_times
 from gradkit.kinds.suite import Suite, SuiteRun
 
 
@@ -73,7 +74,10 @@ class Grader:
 
     def public(self, name: str) -> Suite:
         if name not in self._public:
-            self._public[name] = self.course.suite(name)
+            suite = self.course.suite(name)
+            if suite.timed_checks():
+                add_reference_times(suite, self.course, self.reference)
+            self._public[name] = suite
         return self._public[name]
 
     def known_mistakes(self, name: str) -> list[KnownMistake]:

@@ -70,6 +70,10 @@ class Declared(ABC):
         """A sentence for the handout, where the docstring does not say all."""
         return ""
 
+    def rules_in_words(self) -> str:
+        """For the stub's docstring."""
+        return ""
+
     def memorised(self, public: SuiteRun) -> list[tuple[list[Any], Any]]:
         """The arguments and results that a student could copy from a public run."""
         return [(result.case.args, result.reply.value) for result in public.results]

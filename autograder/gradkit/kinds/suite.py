@@ -6,8 +6,9 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple, Protocol
 
-from gradkit.core.cases import Case, CaseResult, Failure
+from gradkit.core.cases import Case, CaseResult, CheckCases, Failure
 from gradkit.core.display import show
+from gradkit.core.question_rules import QuestionRules
 from gradkit.core.reply import Invocation
 from gradkit.core.suite import Diagnosis, Signature, Weight
 from gradkit.execution.submission import WorkerSession
@@ -54,6 +55,9 @@ class Workers(Protocol):
     def run(self, job: Callable[[WorkerSession], Runs]) -> Runs:
         """Do a quick job, perhaps in a worker that has passed another question."""
 
+    def yardsticks(self) -> list[float]:
+        """The CPU time that each of some fixed jobs takes now."""
+
     def scoring_functions(self, names: list[str]) -> dict[str, Function]:
         """Course functions to score a model with. One that cannot work raises UnscorableError."""
 
@@ -73,11 +77,21 @@ class Suite(ABC):
     weights: list[Weight]  # Nothing is earned unless the first of these checks passes.
     form: Any = ""  # the types in the reference's result; see `core.forms`
     packages: list[str] = field(default_factory=list)  # beside NumPy and the standard library
+    loops: bool = True  # whether they are allowed
+    forbid: list[str] = field(default_factory=list)  # the names of routines
     replaceable: bool = True  # whether the reference can stand in for it
 
     is_slow: ClassVar[bool] = False  # It is graded last, and tried as few times as possible.
     is_secret: ClassVar[bool] = False  # A stand-in for it would give an answer away.
     shares_state: ClassVar[bool] = False  # Another's mistake can reach it despite a stand-in.
+
+    @property
+    def rules(self) -> QuestionRules | None:
+        has_rules = self.forbid or not self.loops
+        return QuestionRules(self.name, self.loops, self.forbid) if has_rules else None
+
+    def timed_checks(self) -> list[CheckCases]:
+        return []
 
     # Running it.
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from gradkit.core.source import to_text
 from gradkit.execution.worker.portability import hide_lacking_names
+from gradkit.execution.worker.probes import add_probes
 from gradkit.execution.worker.syntax import require_old_syntax
 
 _DEFINITION = re.compile(r"^(?:def[ \t]+)(\w+)", re.MULTILINE)
@@ -29,27 +30,30 @@ class Statement(NamedTuple):
 TOO_COMPLEX = marshal.dumps([tuple(Statement(1, None, error="The file is too complex to compile"))])
 
 
-def compile_module(name: str, source: bytes, portable: bool = False) -> bytes:
+def compile_module(name: str, source: bytes, portable: bool = False, probed: bool = False) -> bytes:
     """The module's statements, marshalled for a `Loader`.
 
-    If `portable`, whatever a grader's Python or NumPy may lack fails here too.
+    If `portable`, whatever a grader's Python or NumPy may lack fails here too. If `probed`, the
+    code reports to a `Referee`.
     """
     file, text = f"{name}.py", to_text(source)
     try:
         try:
-            statements = _compile(text, file, portable)
+            statements = _compile(text, file, portable, probed)
         except (SyntaxError, ValueError):
-            statements = _salvage(text.split("\n"), file, portable)
+            statements = _salvage(text.split("\n"), file, portable, probed)
     except (RecursionError, MemoryError):
         return TOO_COMPLEX
     return marshal.dumps([tuple(statement) for statement in statements])
 
 
-def _compile(text: str, file: str, portable: bool) -> list[Statement]:
+def _compile(text: str, file: str, portable: bool, probed: bool) -> list[Statement]:
     tree = ast.parse(text, file)
     if portable:
         require_old_syntax(tree, text, file)
         tree = hide_lacking_names(tree)
+    if probed:
+        tree = add_probes(tree)
     statements, flags, tries = [], 0, _TRY.search(text)
     for node in tree.body:
         code = compile(ast.Module([node], []), file, "exec", flags, dont_inherit=True)
@@ -75,7 +79,7 @@ def _tried_imports(node: ast.stmt) -> tuple[int, ...]:
     return tuple(child.lineno for child in inner if isinstance(child, ast.Import | ast.ImportFrom))
 
 
-def _salvage(lines: list[str], file: str, portable: bool) -> list[Statement]:
+def _salvage(lines: list[str], file: str, portable: bool, probed: bool) -> list[Statement]:
     """Compile what can be compiled of a module that has syntax errors."""
     starts = [
         number
@@ -88,7 +92,7 @@ def _salvage(lines: list[str], file: str, portable: bool) -> list[Statement]:
         for last in range(first + 1, min(first + _MAX_PIECES, len(bounds))):
             text = "\n" * start + "\n".join(lines[start : bounds[last]]) + "\n"
             try:
-                statements += _compile(text, file, portable)
+                statements += _compile(text, file, portable, probed)
                 first, errors = last, []
                 break
             except (SyntaxError, ValueError) as error:

@@ -61,7 +61,8 @@ def _compile_all(link: Link, job: CompileJob) -> NoReturn:
     while True:
         request = link.receive()
         assert isinstance(request, messages.Compile)
-        link.send(messages.Compiled(compile_module(request.module, request.source, job.portable)))
+        statements = compile_module(request.module, request.source, job.portable, job.probed)
+        link.send(messages.Compiled(statements))
 
 
 class GuardedRunner(Runner):

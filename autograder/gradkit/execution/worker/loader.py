@@ -69,6 +69,8 @@ class Loader:
     used: set[str] = field(default_factory=set)
     folder: Path = field(default_factory=Path.cwd)  # where the modules seem to lie
     packages: tuple[str, ...] = ()  # allowed beside NumPy and the standard library
+    extra_builtins: dict[str, Function] = field(default_factory=dict)
+    around: Callable[[str, Function], Function] = lambda name, function: function
     _tried: set[tuple[str, int]] = field(default_factory=set)
 
     def function(self, name: str) -> Function:
@@ -137,7 +139,12 @@ class Loader:
             with contextlib.suppress(OSError):
                 file.parent.mkdir(parents=True, exist_ok=True)
         scope["__file__"] = str(file)
-        scope["__builtins__"] = {**vars(builtins), **_EXTRAS, "__import__": self._import}
+        scope["__builtins__"] = {
+            **vars(builtins),
+            **_EXTRAS,
+            **self.extra_builtins,
+            "__import__": self._import,
+        }
         current = {f: self._missing(f, scope) for f, home in self.module_of.items() if home == name}
         current = {f: self._watch(f, placeholder) for f, placeholder in current.items()}
         scope.update(current)
@@ -196,6 +203,7 @@ class Loader:
 
     def _watch(self, name: str, function: Function) -> Function:
         target = self.stand_ins[name](function) if name in self.stand_ins else function
+        target = self.around(name, target)
 
         def watched(*args: Any, **kwargs: Any) -> Any:
             if name not in self.used:

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from pathlib import Path
+from time import process_time
 from types import FrameType
 from typing import Any
 
@@ -19,6 +20,7 @@ from gradkit.execution import messages
 from gradkit.execution.messages import Link, Message, Outcome, RunJob
 from gradkit.execution.worker.loader import Function, Loader
 from gradkit.execution.worker.printed import Printed
+from gradkit.execution.worker.referee import Referee
 from gradkit.execution.worker.stand_ins import Proxies
 
 
@@ -35,6 +37,7 @@ class Runner:
             folder=folder,
             packages=job.packages,
         )
+        self.referee = Referee(job.rules, self.loader) if job.rules else None
         self.printed = Printed(int(job.limits["printed_kb"] * 1000))
         self.outcomes: list[Outcome] = []  # of the request under way
         self.first_nan: tuple[Frame, ...] = ()
@@ -93,6 +96,9 @@ class Runner:
         """Run student code on `prepare(sent)`. Give its result as it is, and the outcome."""
         args, value, fault = prepare(sent), None, None
         self.printed.text, self.first_nan = "", ()
+        if self.referee:
+            self.referee.start()
+        start = process_time()
         try:
             try:
                 returned = action(args)
@@ -109,9 +115,12 @@ class Runner:
             self.loader.check_memory()
         except BaseException as error:
             returned, value, fault = None, None, self._fault(error)
+        seconds = process_time() - start
+        breach = self.referee.finish() if self.referee else None
         outcome = Outcome(
-            value=value,
-            fault=fault,
+            value=None if breach else value,
+            fault=breach or fault,
+            seconds=seconds,
             changed=tuple(changed(sent, args)),
             printed=self.printed.text,
             first_nan=self.first_nan,

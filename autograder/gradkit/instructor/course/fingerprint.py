@@ -49,6 +49,7 @@ def _checks(
     for owner in sorted({course.assignment_of[question.name] for question in questions}):
         texts.append(_deciding_code(course.folders[owner], with_mistakes))
     parts: list[object] = [course.settings.limits, assignment.points]
+    parts += course.packages[assignment.name]
     for text in texts:
         code = _without_comments(text)
         parts.append(code)

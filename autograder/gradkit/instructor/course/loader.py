@@ -54,6 +54,10 @@ class Course:
             for name in self.settings.assignments:
                 self._read_assignment(name)
         self.module_of = {name: each.function.__module__ for name, each in self.questions.items()}
+        for name, question in self.questions.items():
+            rules = question.rules_in_words()
+            if rules:
+                self.solutions[self.module_of[name]].rules[question.function.__qualname__] = rules
         self.modules = list(dict.fromkeys([*self.module_of.values(), *files]))
         classes = [name.partition(".")[0] for name in self.questions]
         known = [*self.settings.assignments, *self.questions, *classes]

@@ -3,6 +3,7 @@
 import ast
 import io
 import re
+import textwrap
 import tokenize
 from collections.abc import Container
 from dataclasses import dataclass
@@ -29,10 +30,11 @@ class Solution:
     def __init__(self, path: Path) -> None:
         self.path, self.text = path, path.read_text("utf-8-sig")
         self._lines = self.text.split("\n")
+        self.rules: dict[str, str] = {}  # by function, for its stub's docstring
 
     def stub(self, given: Container[str] = ()) -> str:
         """The module with every solution removed, other than those of the `given` names."""
-        lines = dict(enumerate(self._lines, 1))
+        lines = dict(enumerate(self._lines, 1)) | dict(map(self._with_rules, self.rules))
         for block in self.blocks:
             first, last = block.lines[0], block.lines[-1]
             indent, has_todo = (
@@ -56,6 +58,21 @@ class Solution:
                 lines[members[0].lineno] = " " * members[0].col_offset + "pass"
         text = "\n".join(line for _, line in sorted(lines.items()))
         return re.sub(r"\n{4,}", "\n\n\n", re.sub(rf" +{GIVEN}$", "", text, flags=re.MULTILINE))
+
+    def _with_rules(self, name: str) -> tuple[int, str]:
+        """The number of the line that ends a function's docstring, and its text with the rules."""
+        function = self.definitions[name][-1]
+        docstring = getattr(function, "body", [function])[0]
+        number = docstring.end_lineno or docstring.lineno
+        line = self._lines[number - 1].rstrip()
+        if not (isinstance(docstring, ast.Expr) and line.endswith(('"""', "'''"))):
+            problem = f"{name} has rules, so it needs a docstring in triple quotes to state them."
+            raise self._error(function.lineno, problem)
+        indent = " " * docstring.col_offset
+        words = f"Rules: {self.rules[name]}".replace("\\", "/").replace(line[-3:], line[-1])
+        rules = textwrap.fill(words, 88, initial_indent=indent, subsequent_indent=indent)
+        before = f"{line[:-3]}\n" if line[:-3].strip() else ""
+        return number, f"{before}\n{rules}\n{indent}{line[-3:]}"
 
     def names(self) -> set[str]:
         return set(self.definitions)

@@ -28,6 +28,9 @@ class _OneWorker:
     def run(self, job: Callable[[WorkerSession], Runs]) -> Runs:
         return job(self.session)
 
+    def yardsticks(self) -> list[float]:
+        return [inf]  # A mistake is known by its results, however slow it is.
+
     def scoring_functions(self, names: list[str]) -> dict[str, Function]:
         return {}
 

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
+from math import inf
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from gradkit.core.cases import Case, CheckCases
 from gradkit.core.compare import TOLERANCE, agrees
 from gradkit.core.forms import form_of
+from gradkit.core.question_rules import QuestionRules, find_routine
 from gradkit.core.suite import Judge, Weight
 from gradkit.core.values import to_wire
 from gradkit.kinds.declare import (
@@ -58,6 +60,7 @@ class Check:
     judge: Judge | None = None  # from public.py, where many results are right
     tolerance: float = TOLERANCE  # absolute, and as much again relative
     slack: Function | None = None  # (arguments) -> what is allowed on top of that
+    time_limit: float | None = None  # times the CPU time of the reference on these inputs
     public: bool = True
     hidden: bool = True
     ties: bool = False  # each entry makes three calls, in which `r` repeats the values it draws
@@ -65,6 +68,8 @@ class Check:
     def __post_init__(self) -> None:
         if not 0 <= self.tolerance < 1:
             raise ValueError("a tolerance must be from 0 to below 1")
+        if self.time_limit is not None and not (2 <= self.time_limit < inf and self.public):
+            raise ValueError("a time_limit must be 2 or more, and its check must be public")
 
     def inputs(self, draw: Draw, public: bool, is_first: bool) -> list[Case]:
         entries = list(self.over)
@@ -99,6 +104,7 @@ class Question(Declared):
 
     Two more come free, with one point each: unchanged arguments, and repeated calls.
     `returns` names the parts of the result, such as ("loss", "dW# db#") for one pair a layer.
+    `loops=False` and `forbid=["np.polyfit"]` are rules. Code that breaks one earns nothing.
     """
 
     def __init__(
@@ -107,7 +113,11 @@ class Question(Declared):
         *checks: Check,
         gradient: Gradient | None = None,
         returns: Any = None,
+        loops: bool = True,
+        forbid: Sequence[str] = (),
     ) -> None:
+        _require_routines(forbid)
+        self.loops, self.forbid = bool(loops), list(forbid)
         if not all(isinstance(check, Check) for check in checks):
             raise TypeError(
                 "after the function come Checks, one by one. Unpack a list with *, and put Steps "
@@ -135,12 +145,16 @@ class Question(Declared):
     def suite(self, setting: Setting) -> FunctionSuite:
         draw = Draw(setting.seed, setting.public)
         suite = FunctionSuite(**self._common_fields(), checks=[], returns=self.returns)
+        suite.loops, suite.forbid = self.loops, self.forbid
         with np.errstate(all="ignore"):
             for check in self.checks:
                 if check.public if setting.public else check.hidden:
                     inputs = check.inputs(draw, setting.public, is_first=not suite.checks)
                     cases = self._answered(check, inputs, draw.generator, setting.public)
-                    suite.checks.append(CheckCases(check.name, cases, check.judge, check.hint))
+                    limit = check.time_limit or 0
+                    suite.checks.append(
+                        CheckCases(check.name, cases, check.judge, check.hint, limit)
+                    )
             if setting.public:
                 suite.form = form_of(self.call(suite.checks[0].cases[-1]))
         if not self.checks[0].judge:
@@ -150,6 +164,16 @@ class Question(Declared):
             if loss in setting.questions and loss != self.name:
                 suite.preceding_call = loss
         return suite
+
+    def rules_in_words(self) -> str:
+        sentences = [QuestionRules(self.name, self.loops, self.forbid).in_words()]
+        for check in self.checks:
+            if check.time_limit:
+                sentences.append(
+                    f"For the check '{check.name}', take at most {check.time_limit:g} times as "
+                    "long as the course's solution."
+                )
+        return " ".join(sentences).strip()
 
     def check_gradient(self, suites: Callable[[], list[Any]]) -> Iterator[str]:
         if not self.gradient:
@@ -192,6 +216,16 @@ class Question(Declared):
         copies[0].expected = to_wire(self.call(case))
         copies[0].slack = margin * gradients.rounding_error(results)
         return copies
+
+
+def _require_routines(forbid: Sequence[str]) -> None:
+    if isinstance(forbid, str) or not all(isinstance(name, str) for name in forbid):
+        raise TypeError('`forbid` is a list of names in quotes, as in forbid=["np.polyfit"]')
+    for name in forbid:
+        try:
+            find_routine(name)
+        except ValueError as error:
+            raise ValueError(f"`forbid` names {name}, but {error}") from None
 
 
 def _require_names(returns: Any, value: Any) -> None:

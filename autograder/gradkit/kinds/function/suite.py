@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 
 from gradkit.core.cases import Case, CaseResult, CheckCases, Failure, size
-from gradkit.core.reply import Invocation
+from gradkit.core.reply import Invocation, Reply
 from gradkit.core.suite import REPEATED, UNCHANGED, BrokenError, Call, Diagnosis, Judge, Signature
 from gradkit.core.text import printout, wrap
 from gradkit.core.wire import Opaque
 from gradkit.execution.submission import WorkerSession
 from gradkit.kinds import side_effects
-from gradkit.kinds.function import differencing, explain, patterns
+from gradkit.kinds.function import differencing, explain, patterns, timing
 from gradkit.kinds.function.differencing import BY_FORMULA
 from gradkit.kinds.suite import Runs, Suite, SuiteRun, Workers
 
@@ -34,7 +34,12 @@ class FunctionSuite(Suite):
             run = self.run_in(session, hidden)
             return Runs(run, [run])
 
-        return workers.run(job).public
+        run = workers.run(job).public
+        timing.enforce(run, self.timed_checks(), workers)
+        return run
+
+    def timed_checks(self) -> list[CheckCases]:
+        return [check for check in self.checks if check.time_limit]
 
     def run_graded(self, workers: Workers, hidden: Callable[[], Any]) -> Runs:
         def job(session: WorkerSession) -> Runs:
@@ -48,11 +53,14 @@ class FunctionSuite(Suite):
         if any(public.passes(check) for check in faults):
             # check.py gives the public inputs all the time, memory and files. These are owed that.
             with workers.fresh(workers.limits["cpu_seconds"]) as session:
-                return Runs(public, [public, hidden().run_in(session, hidden=True)])
+                deciding = [public, hidden().run_in(session, hidden=True)]
+        for run in deciding:
+            timing.enforce(run, self.timed_checks(), workers)
         return Runs(public, deciding)
 
     def run_in(self, session: WorkerSession, hidden: bool) -> SuiteRun:
-        replies = iter(session.call([self.invocation(c) for c in self.cases()], hidden=hidden))
+        all_replies = session.call([self.invocation(c) for c in self.cases()], hidden=hidden)
+        replies = iter(all_replies)
         run = SuiteRun(self, hidden, used=set(session.used))
         for check in self.checks:
             results = [CaseResult(check.name, case, next(replies)) for case in check.cases]
@@ -70,10 +78,12 @@ class FunctionSuite(Suite):
         order_failures(run)
         if run.passed_first_check:
             self._repeat(run, session, run.results[len(self.checks[0].cases) - 1])
+        self._void_if_rule_broken(run, all_replies)
         return run
 
     def may_blame_right_functions(self, runs: list[SuiteRun]) -> bool:
-        return not runs[0].too_slow
+        broke_a_rule = any(f.broke_a_rule for run in runs for f in run.failures.values())
+        return not (runs[0].too_slow or broke_a_rule)
 
     def signature(self, run: SuiteRun) -> Signature:
         if self.checks[0].judge:  # Many results are right, so values tell nothing.
@@ -82,6 +92,8 @@ class FunctionSuite(Suite):
 
     def is_explained(self, run: SuiteRun) -> bool:
         check, failure = run.first_failure
+        if failure.broke_a_rule or failure.symptom == timing.TOO_SLOW:
+            return True
         return check == BY_FORMULA and not failure.fault
 
     def diagnose(self, run: SuiteRun) -> Diagnosis:
@@ -95,7 +107,7 @@ class FunctionSuite(Suite):
 
     def heading(self, run: SuiteRun, is_graded: bool) -> str:
         check, failure = run.first_failure
-        if failure.never_ran:
+        if failure.never_ran or failure.broke_a_rule:
             return ""
         if is_graded and check == self.weights[0].check:
             return wrap(f'Fails the check "{check}", without which no other counts.')
@@ -104,7 +116,8 @@ class FunctionSuite(Suite):
     def evidence(self, run: SuiteRun) -> list[str]:
         check, failure = run.first_failure
         result, printed = failure.result, printout(failure.result.reply.printed)
-        if failure.never_ran or failure.symptom == differencing.SYMPTOM:
+        is_about_method = failure.symptom in (differencing.SYMPTOM, timing.TOO_SLOW)
+        if failure.never_ran or failure.broke_a_rule or is_about_method:
             return [printed]
         names = self.argument_names(result.case)
         comparison = explain.comparison(check, failure, names, self.returns)
@@ -116,6 +129,18 @@ class FunctionSuite(Suite):
 
     def _may_earn_points(self, public: SuiteRun) -> bool:
         return public.passed_first_check
+
+    def _void_if_rule_broken(self, run: SuiteRun, replies: list[Reply]) -> None:
+        """A breach on any input fails the first check, without which no other counts."""
+        if not self.rules:
+            return
+        first = self.weights[0].check
+        for case, reply in zip(self.cases(), replies):
+            seen = f"There it breaks its rules: {self.rules.in_words()}"
+            failure = Failure(CaseResult(first, case, reply, right=False), seen=seen)
+            if failure.broke_a_rule:
+                run.failures = {first: failure}
+                return
 
     def _second_calls(self, case: Case) -> list[Invocation]:
         """The call, after one to the preceding function with other values of the same shapes."""

@@ -43,8 +43,10 @@ class Listing:
         is_compared, uses = number in self._script.compared, self._uses[number]
         if step.action == "unpack":
             self.lines.append(f"{self._targets(step)} = {code}")
-        elif number in self._wanted or uses + is_compared > 1 or (
-            is_compared and len(code) > _MAX_LABEL
+        elif (
+            number in self._wanted
+            or uses + is_compared > 1
+            or (is_compared and len(code) > _MAX_LABEL)
         ):
             self.lines.append(f"{self._name(number, 'result')} = {code}")
         else:

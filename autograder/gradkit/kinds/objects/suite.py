@@ -88,7 +88,9 @@ class StepsSuite(FunctionSuite):
         hint = next(each.hint for each in self.checks if each.name == check)
         script = _steps(failure.result.case).script
         # Only cases that take the same steps can show a pattern together.
-        alike = [each for each in run.results if _outline(_steps(each.case).script) == _outline(script)]
+        alike = [
+            each for each in run.results if _outline(_steps(each.case).script) == _outline(script)
+        ]
         labels = _steps(failure.result.case).listing().labels()
         return patterns.observe(replace(run, results=alike), labels, hint, parameters=[])
 
