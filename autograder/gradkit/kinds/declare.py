@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from types import CodeType
 from typing import Any, ClassVar
 
 import numpy as np
@@ -62,6 +63,10 @@ class Declared(ABC):
 
     def scoring_functions(self) -> list[str]:
         return []
+
+    def also_uses(self) -> set[CodeType]:
+        """The reference's code that its checks call, other than through its own function."""
+        return set()
 
     def data_files(self) -> list[str]:
         return []

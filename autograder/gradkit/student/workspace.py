@@ -1,6 +1,7 @@
 """The student's folder: their modules as they are on disk, and the public checks."""
 
 import os
+import re
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -41,11 +42,15 @@ class Workspace:
         if target is None:
             closed = {name for name, each in self.manifest["assignments"].items() if each["closed"]}
             return [name for name in self.points if self.owner(name) not in closed]
-        wanted = Path(target).stem.removesuffix("()").lower()
+        wanted = re.sub(r"(\.(py|ipynb|html|zip)|\(\))$", "", Path(target).name.lower())
         groups = {
             module: [q for q in self.points if self.module_of[q] == module]
             for module in self.module_of.values()
         }
+        for question in self.points:  # A class stands for its methods.
+            owner = question.rpartition(".")[0]
+            if owner and question not in groups.setdefault(owner, []):
+                groups[owner].append(question)
         groups |= {name: list(points) for name, points in self.assignments.items()}
         groups |= {question: [question] for question in self.points}
         if found := {name.lower(): group for name, group in groups.items()}.get(wanted):

@@ -60,8 +60,8 @@ class StepsSuite(FunctionSuite):
         right = [result for result in run.results if result.right]
         if right:
             self.repeat(run, session, right[0])
-        for check, failure in run.failures.items():
-            if not (hidden or session.fatal or check in (UNCHANGED, REPEATED)):
+        for name, failure in run.failures.items():
+            if not (hidden or session.fatal or name in (UNCHANGED, REPEATED)):
                 failure.result.shortest = self._shortest(session, failure.result)
         return run
 
