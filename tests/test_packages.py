@@ -1,6 +1,7 @@
 """`packages` in course.toml, and tables as arguments and results."""
 
 import json
+import os
 import sys
 import zipfile
 from contextlib import closing
@@ -21,7 +22,17 @@ from gradkit.execution.launcher import Launcher
 from gradkit.execution.submission import CompiledSubmission
 from gradkit.instructor.course.samples import submission
 from gradkit.instructor.grader import Grader
-from helpers import lost, question, run, with_body, words
+from helpers import (
+    NO_LANDLOCK,
+    gradescope,
+    lost,
+    question,
+    run,
+    run_autograder,
+    scores,
+    with_body,
+    words,
+)
 from small_courses import otter_scores, student_folder, write_course
 
 SALES = (
@@ -238,6 +249,12 @@ def test_check_py(course, dist, tmp_path):
         sys.executable, "-c", lacking, "sales", cwd=folder, status=2
     )
     run(sys.executable, "-c", lacking, "plain", cwd=folder)
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="needs root")
+def test_the_jail_holds_the_package_too(course, dist, tmp_path):
+    root = gradescope(dist / "sales-autograder.zip", tmp_path / "autograder", submission(course))
+    assert scores(run_autograder(root, NO_LANDLOCK)) == {"fill": 10, "city_means": 10}
 
 
 def test_otter_run(course, dist, tmp_path):

@@ -72,6 +72,8 @@ class Loader:
     used: set[str] = field(default_factory=set)
     folder: Path = field(default_factory=Path.cwd)  # where the modules seem to lie
     packages: tuple[str, ...] = ()  # allowed beside NumPy and the standard library
+    extra_builtins: dict[str, Function] = field(default_factory=dict)
+    around: Callable[[str, Function], Function] = lambda name, function: function
     _tried: set[tuple[str, int]] = field(default_factory=set)
 
     def module(self, question: str) -> ModuleType:
@@ -154,7 +156,9 @@ class Loader:
         scope["__file__"] = str(file)
         scope["__builtins__"] = {**vars(builtins), **_EXTRAS, "__import__": self._import}
         scope["__builtins__"][broken_methods.RAISE] = _raise_syntax_error
-        paths = {q: self._path_in_module(q) for q, home in self.module_of.items() if home == name}
+        scope["__builtins__"].update(self.extra_builtins)
+        own = [question for question in self.module_of if self.module_of[question] == name]
+        paths = {question: self._path_in_module(question) for question in own}
         of_methods = {question: path for question, path in paths.items() if "." in path}
         methods = Methods(of_methods, self._watch, functools.partial(self._lacking, name))
         methods.refresh(scope)
@@ -220,6 +224,7 @@ class Loader:
 
     def _watch(self, name: str, function: Function) -> Function:
         target = self.stand_ins[name](function) if name in self.stand_ins else function
+        target = self.around(name, target)
 
         def watched(*args: Any, **kwargs: Any) -> Any:
             if name not in self.used:

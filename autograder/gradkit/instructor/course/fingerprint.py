@@ -43,12 +43,13 @@ def _checks(
     """Deadlines, handouts, comments and later assignments do not count."""
     reached = {*assignment.needs, *modules}
     questions = [
-        course.questions[name] for name, home in course.module_of.items() if home in reached
+        course.questions[name] for name, module in course.module_of.items() if module in reached
     ]
     texts = [_solution(course, module, is_public) for module in sorted(reached)]
     for owner in sorted({course.assignment_of[question.name] for question in questions}):
         texts.append(_deciding_code(course.folders[owner], with_mistakes=not is_public))
     parts: list[object] = [course.settings.limits, assignment.points]
+    parts += course.packages[assignment.name]
     for text in texts:
         code = _without_comments(text)
         parts.append(code)

@@ -57,6 +57,10 @@ class Course:
             self.reference = {module: import_module(module) for module in files}
             for name in self.settings.assignments:
                 self._read_assignment(name)
+        for name, question in self.questions.items():
+            rules = question.rules_in_words()
+            if rules:
+                self.solutions[self.module_of[name]].rules[question.function.__qualname__] = rules
         self.modules = list(dict.fromkeys([*self.module_of.values(), *files]))
         named = {question for name in self.settings.given for question in self._given_by(name)}
         self.given = [name for name in self.questions if name in named]
@@ -69,8 +73,8 @@ class Course:
         settings, so_far = self.settings.assignments[name], known[: known.index(name) + 1]
         own = [self.module_of[question] for question in self._points[name]]
         earlier = [
-            home
-            for question, home in self.module_of.items()
+            module
+            for question, module in self.module_of.items()
             if self.assignment_of[question] in so_far
         ]
         modules, needs = list(dict.fromkeys(own)), list(dict.fromkeys(own + earlier))
@@ -233,9 +237,9 @@ class Course:
     def _in_order(self, name: str, folder: Folder) -> list[Path]:
         """Files go as their first functions do in solutions/, and modules as in course.toml."""
         declared = chain(*folder.questions.values())
-        homes = {f"{q.function.__module__}.{q.name}": q.function.__module__ for q in declared}
+        module_of = {f"{q.function.__module__}.{q.name}": q.function.__module__ for q in declared}
         keys = self.settings.assignments[name].points
-        modules = [homes[found] for key in keys for found in names.matching(key, homes)]
+        modules = [module_of[found] for key in keys for found in names.matching(key, module_of)]
 
         def place(file: Path) -> tuple[int, str, int]:
             function = folder.questions[file][0].function
