@@ -6,12 +6,13 @@ import pytest
 
 from example_courses import example_course
 from gradkit.core.errors import UserError
+from gradkit.grading.question import grade_question
 from gradkit.instructor.course.loader import load_course
 from gradkit.instructor.course.samples import submission
 from gradkit.instructor.grader import Grader
 from gradkit.instructor.release.release import Release
 from helpers import edit, lost, question, run, words
-from small_courses import otter_scores, student_folder
+from small_courses import otter_scores, student_folder, write_course
 
 # Right, but with names and a cache that are not the reference's.
 OWN_WAY = b"""
@@ -101,9 +102,13 @@ def test_a_cache_and_private_attributes_may_have_any_form(grader):
         ("pairs", "+ x.shape[0]", "+ 1", "dense_forward"),
         ("pairs", "cache.gate() * (x @ W)", "x @ W", "dense_forward"),
         ("pairs", "dict(W=", "dict(dW=", "dense_backward"),
-        ("scalars", "(other, self.data)", "(other, other.data)", "Value.__mul__"),
-        ("scalars", "(other, 1.0)]", "(other, 1.0)", "Value.__add__"),
-        ("scalars", "self.grad +=", "self.grad =", "Value.backward"),
+        ("scalars", "+= self.data * product", "+= other.data * product", "Value.__mul__"),
+        ("scalars", "other.grad += total", "other.grad = total", "Value.__add__"),
+        ("scalars", "total.pass_back = pass_back", "total.pass_back = (pass_back", "Value.__add__"),
+        ("scalars", "if value not in order:", "if True:", "Value.backward"),
+        ("scalars", "reversed(order)", "order", "Value.backward"),
+        ("scalars", "self.grad = 1.0", "self.grad = = 1.0", "Value.backward"),
+        ("scalars", "order = []", "raise NotImplementedError", "Value.backward"),
     ],
 )
 def test_a_slip_or_syntax_error_in_one_method_spares_the_others(grader, module, old, new, costs):
@@ -111,13 +116,60 @@ def test_a_slip_or_syntax_error_in_one_method_spares_the_others(grader, module, 
 
 
 def test_a_wrong_method_does_not_hide_a_second(grader):
-    sources = work(grader, "scalars", "(other, self.data)", "(other, other.data)")
-    sources["scalars"] = sources["scalars"].replace(b"self.grad +=", b"self.grad =")
+    sources = work(grader, "scalars", "+= self.data * product", "+= other.data * product")
+    sources["scalars"] = sources["scalars"].replace(b"reversed(order)", b"order")
     sources["normalise"] = OWN_WAY.replace(b'["std"] + self.beta', b'["std"]').replace(
         b"dy.sum(0)", b"dy.mean(0)"
     )
     both = {"Value.__mul__", "Value.backward", "BatchNorm.forward", "BatchNorm.backward"}
     assert lost(grader.grade("kinds", "sample-01", sources)) == both
+
+
+def test_check_py_does_not_blame_a_method_for_one_that_it_needs(grader):
+    def check(*change):
+        checking = grader.checking(grader.edited(work(grader, "scalars", *change)))
+        return [grade_question(checking, f"Value.{name}", 1) for name in ("__add__", "backward")]
+
+    add, backward = check("order = []", "raise NotImplementedError")
+    assert (add["state"], backward["state"]) == ("waiting", "not started")
+    add, backward = check("reversed(order)", "order")
+    assert "also use your Value.backward" in words(add["feedback"])
+    assert backward["state"] == "wrong"
+
+
+def test_kept_data_is_read_at_the_end_and_a_method_can_have_rules(tmp_path):
+    solution = '''
+    class Descent:
+        def __init__(self, w):
+            self.w = w  # GIVEN
+        def step(self, grad):
+            """Change w in place."""
+            # BEGIN SOLUTION
+            self.w -= grad
+            # END SOLUTION
+    '''
+    checks = """
+    import lab
+    from gradkit.authoring import Question, Steps, keep
+
+    def steps(r, m):
+        w = keep(r.normal(3))
+        m.Descent(w).step(r.normal(3))
+        return w
+
+    QUESTION = Question(lab.Descent.step, Steps("in place", steps), loops=False)
+    """
+    course = write_course(tmp_path, lab=("", ['"Descent.step"'], solution, checks))
+    with Grader(course) as grader:
+        for body, mistake in [
+            ("self.w[:] = self.w - grad", None),
+            ("self.w = self.w - grad", ""),
+            ("for i in range(3): self.w[i] -= grad[i]", "broken-rule"),
+        ]:
+            sources = {"lab": submission(course)["lab"].replace(b"self.w -= grad", body.encode())}
+            (result,) = grader.grade("lab", "s", sources)["questions"]
+            assert result["score"] == (10 if mistake is None else 0)
+            assert not mistake or result["mistake"] == mistake
 
 
 def test_a_method_whose_cache_is_spoilt_is_not_called_wrong(grader):
@@ -176,7 +228,7 @@ def test_the_example_passes_verify_check_py_and_otter(root, grader, tmp_path):
          "the reference changes config"),
         ("dense_pair", 'return out, config["seen"]', "return out, 3", "come from the module"),
         ("dense_pair", 'return out, config["seen"]', "return out or 1", "cannot branch"),
-        ("value", "slopes, [mul]", "slopes, [add]", "never use Value.__mul__"),
+        ("value", "chain, [mul]", "chain, [add]", "never use Value.__mul__"),
         ("value", "Question(Value.__add__,", "Question(Value,", "such as Value.__init__"),
     ],
 )  # fmt: skip

@@ -9,6 +9,7 @@ from gradkit.core.steps import Script
 
 # After one of these the worker is gone, and the question's other calls never happen.
 FATAL = {"timeout", "asleep", "deadline", "killed", "crash", "exit", "files", "threads", "returned"}
+ATTRIBUTES, OBJECTS = "attributes", "objects"  # see state.py and mirror.py in execution/worker
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -17,7 +18,7 @@ class Invocation(NamedTuple):
     args: list[Any]
     keywords: tuple[str, ...] = ()  # the names of the last `args`, which are passed by keyword
     script: Script | None = None  # steps to replay on the `args`, in place of the call
-    with_state: bool = False  # whether a stand-in must also say what it changed
+    sharing: str = ""  # for a stand-in that may change state: ATTRIBUTES or OBJECTS
 
     def apply(self, function: Callable[..., Any]) -> Any:
         count = len(self.args) - len(self.keywords)

@@ -69,7 +69,8 @@ class StandIn(NamedTuple):
     passes: bool  # The student's own version is right, and takes the calls that get no answer.
     ask: bool  # whether the trusted side has any answers
     optional: tuple[str, ...] = ()  # the parameters for which the reference has a default
-    attributes: list[str] | None = None  # shared with the reference, if it may change state
+    sharing: str = ""  # as in `Invocation`
+    attributes: tuple[str, ...] = ()  # those that are shared
     hangs: bool = False  # whether the student's own version must not even be tried
 
 
@@ -231,7 +232,7 @@ class AskStandIn(NamedTuple):
     name: str
     args: list[Argument]
     keywords: tuple[str, ...]
-    with_state: bool = False
+    sharing: str = ""
 
 
 @message

@@ -241,11 +241,11 @@ class WorkerSession:
                     self._submission.note(fault.cleaned())
             case messages.Again(position):
                 self._callbacks.pop(position, None)
-            case messages.AskStandIn(name, args, keywords, with_state) if (
+            case messages.AskStandIn(name, args, keywords, sharing) if (
                 name in self._substituted and self._server
             ):
                 self.used.add(name)
-                call = Invocation(name, args, keywords, with_state=with_state)
+                call = Invocation(name, args, keywords, sharing=sharing)
                 return _passed_on(self._server.start(call))
             case FunctionResult() if self._server:
                 return _passed_on(self._server.resume(message))

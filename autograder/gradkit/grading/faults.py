@@ -56,6 +56,11 @@ def is_exception(fault: Fault) -> bool:
     return fault.kind not in _WORDS
 
 
+def is_unusable(fault: Fault | None) -> bool:
+    """Whether the function in which it arose could not work on any input."""
+    return is_unfinished(fault) or bool(fault and fault.kind == "syntax")
+
+
 def is_unfinished(fault: Fault | None) -> bool:
     return bool(fault and fault.kind == "NotImplementedError")
 

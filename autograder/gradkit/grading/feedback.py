@@ -1,5 +1,6 @@
 """The words that a student reads. This module decides what may be said of a hidden run."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from gradkit.core.reply import Fault
@@ -48,13 +49,21 @@ def _failed(grading: Grading, verdict: Verdict) -> Feedback:
     run, context = verdict.first_failed_run, grading.context
     suite, fault = run.suite, run.first_failure[1].fault
     summary, related = _summary(verdict), _related(grading, verdict)
+    stopped_in = {other for other in verdict.entangled if fault and _is_in(fault, other)}
+    if stopped_in and faults.is_unusable(fault):
+        related = _related(
+            grading, replace(verdict, waiting_for=frozenset(stopped_in), entangled=frozenset())
+        )
+        return Feedback("waiting", related)
     is_unfinished = faults.is_unfinished(fault)
     if fault and is_unfinished and (_is_in(fault, suite.name) or not verdict.waiting_for):
         where = fault.frames[-1].place if fault.frames else f"{suite.module}.py"
         return Feedback(
             "not started", wrap(f"Not written yet: {where} raises NotImplementedError.")
         )
-    if verdict.waiting_for and (is_unfinished or suite.shares_state or not context.is_graded):
+    is_own_fault = fault is not None and faults.is_unusable(fault) and _is_in(fault, suite.name)
+    may_be_theirs = is_unfinished or (suite.has_steps and not is_own_fault) or not context.is_graded
+    if verdict.waiting_for and may_be_theirs:
         return Feedback("waiting", paragraphs(related, summary))
     mistake, hint = diagnose(run, context.source, grading.submission.limits)
     heading = suite.heading(run, context.is_graded)
@@ -105,7 +114,7 @@ def _related(grading: Grading, verdict: Verdict) -> str:
         return f"Fix {first} in {module_of[first]}.py first."
 
     sentences = []
-    substituted = verdict.substituted - verdict.waiting_for
+    substituted = verdict.substituted - verdict.waiting_for - verdict.entangled
     if substituted:
         sentences.append(
             f"This calls your {listed(substituted)}, where there is a mistake or a gap. So that it "
@@ -120,11 +129,16 @@ def _related(grading: Grading, verdict: Verdict) -> str:
         )
     if verdict.waiting_for:
         sentences.append(f"This is waiting for {listed(verdict.waiting_for)}.")
-        if verdict.suite.shares_state:
-            sentences.append("Its checks cannot pass without what that leaves behind.")
+        if verdict.suite.has_steps:
+            sentences.append("The steps go through that, so the mistake may be there.")
         elif is_graded:
             sentences.append("Nothing can stand in for a later function that does not work at all.")
         sentences.append(advice(verdict.waiting_for))
+    if verdict.entangled:
+        sentences.append(
+            f"These steps also use your {listed(verdict.entangled)}, where checks fail too. The "
+            "mistake may be there."
+        )
     if verdict.replaced.right and verdict.passed and not verdict.substituted:
         sentences.append(
             f"This calls your {listed(verdict.replaced.right)}, where every check passes. It "

@@ -29,19 +29,70 @@ class Grading:
     def verdict(self, name: str, hidden: bool = False, callers: tuple[str, ...] = ()) -> Verdict:
         """`callers` are the questions that wait for this verdict, and so cannot be blamed in it."""
         if (name, hidden) not in self._verdicts:
-            self._verdicts[name, hidden] = self._follow_through((*callers, name), hidden)
+            if self._suite(name).has_steps:
+                self._verdicts[name, hidden] = self._isolate(name, hidden)
+            else:
+                self._verdicts[name, hidden] = self._follow_through((*callers, name), hidden)
         return self._verdicts[name, hidden]
+
+    def explained(self, name: str, hidden: bool = False) -> Verdict:
+        """The verdict, naming only the other questions that are wrong in their own right."""
+        verdict = self.verdict(name, hidden)
+
+        def wrong(names: frozenset[str]) -> frozenset[str]:
+            return frozenset(other for other in names if not self.verdict(other, hidden).passed)
+
+        if not verdict.suite.has_steps:
+            return verdict
+        waiting_for = wrong(verdict.waiting_for)
+        return replace(
+            verdict,
+            substituted=wrong(verdict.substituted),
+            excused=wrong(verdict.excused),
+            waiting_for=frozenset(other for other in waiting_for if not self._uses(other, name)),
+            entangled=frozenset(other for other in waiting_for if self._uses(other, name)),
+        )
+
+    def _uses(self, other: str, name: str) -> bool:
+        return name in self._suite(other).uses or self._order[other] > self._order[name]
+
+    def _isolate(self, name: str, hidden: bool) -> Verdict:
+        """Methods may check one another, so each that fails alone gets a stand-in."""
+        tries = [self._try(name, Replaced(wrong=self._too_slow_before(name)), hidden)]
+        failing = set(tries[0].replaced.wrong)
+        while not tries[-1].passed:
+            wrong, right = tries[-1].replaced
+            others = {
+                other for other in tries[-1].used - {name} if not self._suite(other).is_secret
+            }
+            failing |= {other for other in others if not self.alone(other, hidden).passed}
+            allowed = {other for other in others if self._may_replace(other, name, hidden)}
+            more = set(filter(self._can_replace, (allowed & failing) - wrong))
+            if not more and tries[-1].suite.may_blame_right_functions(tries[-1].runs):
+                right = right | (allowed - failing)
+            if Replaced(wrong | more, right) == tries[-1].replaced:
+                break
+            tries.append(self._try(name, Replaced(wrong | more, right), hidden))
+        # Of equal tries, the first that has the failing questions out of the way tells most.
+        best = max(tries, key=lambda each: (each.weight, len(each.replaced.wrong)))
+        for tried in tries if failing else []:
+            runs = [run.suite.excuse(run, failing) for run in tried.runs]
+            excused = replace(tried, runs=runs, excused=frozenset(failing))
+            if excused.weight > best.weight:
+                best = excused
+        failures = [failure for run in best.runs for failure in run.failures.values()]
+        in_the_way = failing & {other for each in failures for other in each.result.used}
+        substituted = frozenset(filter(self._can_replace, best.replaced.wrong & best.used))
+        return replace(best, substituted=substituted, waiting_for=frozenset(in_the_way))
 
     def _follow_through(self, chain: tuple[str, ...], hidden: bool) -> Verdict:
         name = chain[-1]
         best = latest = self._try(name, Replaced(wrong=self._too_slow_before(name)), hidden)
         tries = [latest]
-        reached_faulty: set[str] = set()
         waiting_for: set[str] = set()
         while not latest.passed:
             suspects = sorted(latest.used - set(chain), key=self._order.__getitem__)
             faulty = {other for other in suspects if self._is_faulty(other, chain, hidden)}
-            reached_faulty |= faulty
             replaceable = set(filter(self._can_replace, faulty))
             waiting_for = faulty - (latest.replaced.wrong & replaceable)
             if faulty != replaceable:
@@ -56,15 +107,6 @@ class Grading:
             waiting_for = set()
             if latest.weight > best.weight or (tells_more and latest.weight == best.weight):
                 best = latest
-
-        for tried in tries if reached_faulty else []:
-            runs = [run.suite.excuse(run, reached_faulty) for run in tried.runs]
-            excused = replace(tried, runs=runs, excused=frozenset(reached_faulty))
-            if excused.weight > best.weight:
-                best = excused
-        if best.suite.shares_state:
-            failures = [failure for run in best.runs for failure in run.failures.values()]
-            waiting_for = reached_faulty & {q for each in failures for q in each.result.used}
         reached = {other for tried in tries for other in tried.used}
         substituted = frozenset(filter(self._can_replace, best.replaced.wrong & reached))
         return replace(best, substituted=substituted, waiting_for=frozenset(waiting_for))
@@ -105,9 +147,10 @@ class Grading:
         return self.context.has_reference(name) and self._suite(name).replaceable
 
     def _may_replace(self, other: str, name: str, hidden: bool) -> bool:
-        """A later function may hold this one's answer, so the student must have got it working."""
-        is_earlier = self._order[other] < self._order[name]
-        return is_earlier or self.alone(other, hidden).passed_first_check
+        """A later function may hold this one's answer. Unless the checks call it, it must work."""
+        if self._order[other] < self._order[name] or other in self._suite(name).uses:
+            return True
+        return self.alone(other, hidden).passed_first_check
 
     def _too_slow_before(self, name: str) -> frozenset[str]:
         """The earlier functions that are known to hang or crawl. They waste no more time."""

@@ -8,8 +8,8 @@ from gradkit.grading.follow_through import Grading
 
 def grade_question(grading: Grading, name: str, points: float) -> QuestionResult:
     is_graded = grading.context.is_graded
-    public = grading.verdict(name)
-    final = grading.verdict(name, hidden=is_graded)
+    public = grading.explained(name)
+    final = grading.explained(name, hidden=is_graded)
 
     earned_in_public, earned = public.earning_checks(), final.earning_checks()
     checks: list[CheckResult] = [

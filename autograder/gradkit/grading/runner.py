@@ -104,12 +104,15 @@ class Runner:
 
     def _stand_in(self, name: str, caller: Suite, passes: bool, ask: bool) -> StandIn:
         suite = self.context.source.public(name)
-        stand_in = StandIn(name, suite.parameters, suite.form, passes, ask, tuple(suite.optional))
-        attributes = suite.attributes()
-        if attributes is None:
-            return stand_in
-        return stand_in._replace(
-            attributes=sorted({*attributes, *(caller.attributes() or [])}),
+        return StandIn(
+            name=name,
+            parameters=suite.parameters,
+            form=suite.form,
+            passes=passes,
+            ask=ask,
+            optional=tuple(suite.optional),
+            sharing=suite.sharing,
+            attributes=tuple(sorted({*suite.attributes, *caller.attributes})),
             hangs=name in self.too_slow_before(caller.name),
         )
 

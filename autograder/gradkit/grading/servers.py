@@ -67,7 +67,7 @@ class RecordedServer:
             self._answers.setdefault(_outline([answer.name, answer.args]), []).append(answer)
 
     def start(self, call: Invocation) -> Reply:
-        if call.with_state:
+        if call.sharing:
             return _NO_ANSWER
         for answer in self._answers.get(_outline([call.name, call.args]), []):
             if _same_numbers(call.args, answer.args):

@@ -14,6 +14,9 @@ class Verdict:
     substituted: frozenset[str] = frozenset()  # The reference stood in for these.
     excused: frozenset[str] = frozenset()  # The cases that go through these were left out.
     waiting_for: frozenset[str] = frozenset()  # These may still be the cause of a failure.
+    entangled: frozenset[str] = (
+        frozenset()
+    )  # So may these, but this one may be the cause of theirs.
 
     @property
     def suite(self) -> Suite:

@@ -13,6 +13,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from gradkit.core.cases import Case
+from gradkit.core.question_rules import find_routine
 from gradkit.core.suite import REPEATED, UNCHANGED, Weight
 from gradkit.core.tables import is_pandas
 from gradkit.core.tensors import is_torch
@@ -118,6 +119,16 @@ def require_sound_checks(weights: list[Weight], entries: list[Sequence[Any]]) ->
         raise ValueError("a question's checks need different names")
     if not all(entries) or any(w.weight < 0 or not (w.public or w.hidden) for w in weights):
         raise ValueError("a check needs an entry in `over`, points from 0, and a side to run on")
+
+
+def require_routines(forbid: Sequence[str]) -> None:
+    if isinstance(forbid, str) or not all(isinstance(name, str) for name in forbid):
+        raise TypeError('`forbid` is a list of names in quotes, as in forbid=["np.polyfit"]')
+    for name in forbid:
+        try:
+            find_routine(name)
+        except ValueError as error:
+            raise ValueError(f"`forbid` names {name}, but {error}") from None
 
 
 def call_with_entry(function: Function, first: list[Any], entry: Any) -> Any:

@@ -80,10 +80,13 @@ class Suite(ABC):
     loops: bool = True  # whether they are allowed
     forbid: list[str] = field(default_factory=list)  # the names of routines
     replaceable: bool = True  # whether the reference can stand in for it
+    sharing: str = ""  # what a stand-in for it must share with the student's code; see `Invocation`
+    attributes: list[str] = field(default_factory=list)  # those that its checks rely on
+    uses: list[str] = field(default_factory=list)  # the questions that its checks call themselves
 
     is_slow: ClassVar[bool] = False  # It is graded last, and tried as few times as possible.
     is_secret: ClassVar[bool] = False  # A stand-in for it would give an answer away.
-    shares_state: ClassVar[bool] = False  # Another's mistake can reach it despite a stand-in.
+    has_steps: ClassVar[bool] = False  # Its checks call other questions too, and keep their state.
 
     @property
     def rules(self) -> QuestionRules | None:
@@ -113,10 +116,6 @@ class Suite(ABC):
     def scoring_functions(self) -> list[str]:
         """The other questions that it needs in order to judge a result."""
         return []
-
-    def attributes(self) -> list[str] | None:
-        """If it may change state: the attributes that a stand-in shares with its object."""
-        return None
 
     def may_blame_right_functions(self, runs: list[SuiteRun]) -> bool:
         """Whether the types, rounding or speed of functions that pass might explain a failure."""

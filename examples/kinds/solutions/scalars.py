@@ -2,30 +2,54 @@
 
 
 class Value:
-    """A number that remembers where it came from.
+    """A number that remembers the Values that it came from.
 
-    `parents` holds a pair for each operand: that Value, and the slope of this one along it.
+    An operator sets `pass_back` on its result: a function that adds to the `grad` of each parent.
     """
 
     def __init__(self, data, parents=()):
-        self.data, self.parents, self.grad = data, parents, 0.0  # GIVEN
+        self.data, self.grad, self.parents = data, 0.0, parents  # GIVEN
+        self.pass_back = lambda: None  # GIVEN
 
     def __add__(self, other):
         """The sum with another Value."""
         # BEGIN SOLUTION
-        return Value(self.data + other.data, [(self, 1.0), (other, 1.0)])
+        total = Value(self.data + other.data, (self, other))
+
+        def pass_back():
+            self.grad += total.grad
+            other.grad += total.grad
+
+        total.pass_back = pass_back
+        return total
         # END SOLUTION
 
     def __mul__(self, other):
         """The product with another Value."""
         # BEGIN SOLUTION
-        return Value(self.data * other.data, [(self, other.data), (other, self.data)])
+        product = Value(self.data * other.data, (self, other))
+
+        def pass_back():
+            self.grad += other.data * product.grad
+            other.grad += self.data * product.grad
+
+        product.pass_back = pass_back
+        return product
         # END SOLUTION
 
-    def backward(self, upstream=1.0):
-        """Add `upstream` times the slope of this Value to the `grad` of each that it came from."""
+    def backward(self):
+        """Set `grad` to 1 here. Then call each `pass_back` once, and before its parents'."""
         # BEGIN SOLUTION
-        self.grad += upstream
-        for parent, slope in self.parents:
-            parent.backward(upstream * slope)
+        order = []
+
+        def visit(value):
+            if value not in order:
+                for parent in value.parents:
+                    visit(parent)
+                order.append(value)
+
+        visit(self)
+        self.grad = 1.0
+        for value in reversed(order):
+            value.pass_back()
         # END SOLUTION

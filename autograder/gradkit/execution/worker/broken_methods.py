@@ -26,6 +26,9 @@ def mended(lines: list[str], start: int, end: int, find_error: FindError) -> lis
     indent = max((each for each in depths if len(each) < 2 * len(depths[0])), key=depths.count)
     members = [(at, found) for at, found in members if len(found[1]) < 2 * len(indent)]
     firsts = [at for at, _ in members if not statement[at - 1].lstrip().startswith("@")]
+    # What stands between the methods, such as `__radd__ = __add__`, belongs to none of them.
+    assignment = re.compile(rf"{indent}\w+ *=")
+    firsts = sorted({*firsts, *(at for at, line in enumerate(statement) if assignment.match(line))})
     for first, last in zip(firsts, [*firsts[1:], len(statement)]):
         names = [(at, found[2]) for at, found in members if first <= at < last and found[2]]
         blank = "\n" * max(start + first - 2, 0)

@@ -32,9 +32,13 @@ class Methods:
             if found and found[0] is self._watched.get(question):
                 continue
             member = found[0] if found else self._missing(f"method called {path}")
+            # After `__radd__ = __add__`, a call by either name is a call to the first.
+            is_new = member not in self._watched.values() and inspect.isfunction(member)
+            aliases = [alias for alias, value in vars(owner).items() if is_new and value is member]
             self._watched[question] = self._wrapped(question, member)
             with contextlib.suppress(TypeError):  # One of Python's own classes cannot be changed.
-                setattr(owner, name, self._watched[question])
+                for each in {name, *aliases}:
+                    setattr(owner, each, self._watched[question])
 
     def _wrapped(self, question: str, member: Any) -> Any:
         if isinstance(member, staticmethod | classmethod):

@@ -14,12 +14,13 @@ from typing import Any
 
 import numpy as np
 
-from gradkit.core.reply import Fault, Frame, Invocation
+from gradkit.core.reply import ATTRIBUTES, OBJECTS, Fault, Frame, Invocation
 from gradkit.core.steps import replay
 from gradkit.core.values import changed, contents, from_wire, to_wire
 from gradkit.execution import messages
 from gradkit.execution.messages import Link, Message, Outcome, RunJob
 from gradkit.execution.worker.loader import Function, Loader
+from gradkit.execution.worker.mirror import Mirror
 from gradkit.execution.worker.printed import Printed
 from gradkit.execution.worker.referee import Referee
 from gradkit.execution.worker.stand_ins import Proxies
@@ -29,16 +30,18 @@ from gradkit.execution.worker.state import call_with_state
 class Runner:
     def __init__(self, link: Link, job: RunJob, folder: Path) -> None:
         self.link, self.job = link, job
-        proxies = Proxies(link, self._off_the_clock)
+        self.proxies = Proxies(link, self._off_the_clock)
         self.loader = Loader(
             job.compiled,
             job.module_of,
             link.send,
-            {each.name: partial(proxies.replace, each) for each in job.stand_ins},
+            {each.name: partial(self.proxies.replace, each) for each in job.stand_ins},
             lambda *place: job.skipped is None or place in job.skipped,
             folder=folder,
             packages=job.packages,
         )
+        self.mirror = Mirror(self.loader, sign=-1)
+        self.proxies.start_anew(self.loader)
         self.referee = Referee(job.rules, self.loader) if job.rules else None
         self.printed = Printed(int(job.limits["printed_kb"] * 1000))
         self.outcomes: list[Outcome] = []  # of the request under way
@@ -87,12 +90,22 @@ class Runner:
             earlier, earlier_bytes = returned, contents(returned)
 
     def _call(self, call: Invocation, args: list[Any]) -> Any:
+        if call.sharing == OBJECTS:
+            return self._answer_with_objects(call.name, *args)
+        self.proxies.start_anew(self.loader)
         if call.script:
             return replay(call.script, self.loader.module(call.name), args)
         call, function = call._replace(args=args), self.loader.function(call.name)
-        if call.with_state:
+        if call.sharing == ATTRIBUTES:
             return call_with_state(call, self.loader.class_of(call.name), function)
         return call.apply(function)
+
+    def _answer_with_objects(self, name: str, is_first: bool, message: Any, send: Function) -> Any:
+        """The reference's end of a mirror, which lasts for one of the student's scripts."""
+        if is_first:
+            self.mirror = Mirror(self.loader, sign=-1)
+        self.mirror.send = send
+        return self.mirror.answer(message, self.loader.function(name))
 
     def _attempt(
         self,

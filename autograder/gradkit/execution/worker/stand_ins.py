@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager
 from typing import Any
 
 from gradkit.core.forms import conform
-from gradkit.core.reply import Invocation
+from gradkit.core.reply import ATTRIBUTES, OBJECTS, Invocation
 from gradkit.core.values import from_wire, to_wire
 from gradkit.core.wire import Handle
 from gradkit.execution.messages import (
@@ -20,6 +20,7 @@ from gradkit.execution.messages import (
     StandIn,
 )
 from gradkit.execution.worker import state
+from gradkit.execution.worker.mirror import QUESTION, Mirror
 
 Function = Callable[..., Any]
 
@@ -42,7 +43,11 @@ class Proxies:
         self, link: Link, off_the_clock: Callable[[], AbstractContextManager[None]]
     ) -> None:
         self._link, self._off_the_clock = link, off_the_clock
-        self._objects = state.Objects()
+
+    def start_anew(self, loader: object) -> None:
+        """Forget the objects of earlier calls."""
+        self._objects, self._mirror = state.Objects(), Mirror(loader, sign=1)
+        self._mirror_is_new, self._mirror_is_busy = True, False
 
     def replace(self, stand_in: StandIn, own: Function) -> Function:
         yields = inspect.isgeneratorfunction(own)
@@ -56,7 +61,9 @@ class Proxies:
     def _answer(
         self, stand_in: StandIn, own: Function, args: tuple[Any, ...], kwargs: dict[str, Any]
     ) -> Any:
-        if stand_in.attributes is not None:
+        if stand_in.sharing == OBJECTS:
+            return self._answer_with_objects(stand_in, own, args, kwargs)
+        if stand_in.sharing == ATTRIBUTES:
             return self._answer_with_state(stand_in, own, args, kwargs)
         if not stand_in.passes:
             return self._ask(_for_reference(stand_in, own, args, kwargs))
@@ -70,15 +77,34 @@ class Proxies:
         self, stand_in: StandIn, own: Function, args: tuple[Any, ...], kwargs: dict[str, Any]
     ) -> Any:
         """Where the reference can make nothing of the student's state, their own code runs."""
-        call = _for_reference(stand_in, own, args, kwargs)._replace(with_state=True)
+        call = _for_reference(stand_in, own, args, kwargs)._replace(sharing=ATTRIBUTES)
         is_method = stand_in.parameters[:1] == ["self"]
         run_own = (lambda: None) if stand_in.hangs else (lambda: own(*args, **kwargs))
         with contextlib.suppress(_NoAnswerError):
             if stand_in.ask and not is_method:
                 return state.call_function(call, self._ask)
             if stand_in.ask and hasattr(args[0], "__dict__"):
-                shared = stand_in.attributes or []
-                return self._objects.call_method(call, shared, self._ask, run_own)
+                return self._objects.call_method(call, stand_in.attributes, self._ask, run_own)
+        return own(*args, **kwargs)
+
+    def _answer_with_objects(
+        self, stand_in: StandIn, own: Function, args: tuple[Any, ...], kwargs: dict[str, Any]
+    ) -> Any:
+        def send(message: dict[str, Any]) -> Any:
+            if self._mirror_is_busy:  # The reference is waiting for one of the student's functions.
+                raise _NoAnswerError(f"{stand_in.name} cannot stand in here")
+            arguments = [self._mirror_is_new, message, self._mirror.answer]
+            self._mirror_is_new, self._mirror_is_busy = False, True
+            try:
+                return self._ask(Invocation(stand_in.name, arguments, sharing=OBJECTS))
+            finally:
+                self._mirror_is_busy = False
+
+        if stand_in.ask and not self._mirror_is_busy:
+            self._mirror.send = send
+            call = _for_reference(stand_in, own, args, kwargs)
+            with contextlib.suppress(_NoAnswerError):
+                return call.apply(lambda *given, **named: self._mirror.call(QUESTION, given, named))
         return own(*args, **kwargs)
 
     def _ask(self, call: Invocation) -> Any:
@@ -87,7 +113,7 @@ class Proxies:
         sent = [
             Handle(str(at)) if callable(arg) else to_wire(arg) for at, arg in enumerate(call.args)
         ]
-        message: Message = AskStandIn(call.name, sent, call.keywords, call.with_state)
+        message: Message = AskStandIn(call.name, sent, call.keywords, call.sharing)
         failure: BaseException = _NoAnswerError(
             f"{call.name} was given arguments that it cannot use"
         )

@@ -50,7 +50,7 @@ class Objects:
     def call_method(
         self,
         call: Invocation,
-        shared: list[str],
+        shared: tuple[str, ...],
         ask: Callable[[Invocation], State],
         own: Callable[[], Any],
     ) -> Any:

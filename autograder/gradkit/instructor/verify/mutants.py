@@ -39,8 +39,9 @@ def mutants(solution: Solution, name: str) -> list[Mutant]:
     indent = lines[function.lineno - 1][: function.col_offset]
     function.body = function.body[bool(ast.get_docstring(function)) :]
     original = ast.unparse(function).splitlines()
+    written = {number for block in solution.blocks for number in block.lines}  # by students
     found = {}
-    for body in _changed(function.body):
+    for body in _changed(function.body, written):
         function.body = body
         source = ast.unparse(ast.fix_missing_locations(function))
         module = [*lines[: place[0] - 1], textwrap.indent(source, indent), *lines[place[-1] :]]
@@ -52,16 +53,19 @@ def mutants(solution: Solution, name: str) -> list[Mutant]:
     return list(found.values())
 
 
-def _changed(value: Any) -> Iterator[Any]:
-    """Copies of a node, or of a list of nodes, each with one change somewhere within."""
+def _changed(value: Any, lines: set[int], is_written: bool = False) -> Iterator[Any]:
+    """Copies of a node, or of a list of nodes, each with one change on one of `lines`."""
     if isinstance(value, list):
         for position, item in enumerate(value):
-            for other in _changed(item):
+            for other in _changed(item, lines, is_written):
                 yield [*value[:position], other, *value[position + 1 :]]
     elif isinstance(value, ast.AST):
-        yield from _replacements(value)
+        if isinstance(value, ast.stmt):
+            is_written = value.lineno in lines
+        if is_written:
+            yield from _replacements(value)
         for name, child in ast.iter_fields(value):
-            for other in _changed(child):
+            for other in _changed(child, lines, is_written):
                 yield _with(value, **{name: other})
 
 

@@ -16,6 +16,7 @@ from gradkit.grading.diagnosis import diagnose
 from gradkit.grading.follow_through import Grading
 from gradkit.grading.question import grade_question
 from gradkit.instructor.context import InstructorContext
+from gradkit.instructor.course import methods
 from gradkit.instructor.course.importing import blaming
 from gradkit.instructor.course.variants import Variant
 from gradkit.instructor.grader import Grader
@@ -101,6 +102,8 @@ class Prover:
         if not table:
             return
         source = _MEMORISED.format(name=self.question.function.__name__, table=pickle.dumps(table))
+        if "." in self.question.name:
+            source = "\n" + methods.assignment(self.question.name, source)
         submission = self.grader.variant(self.name, source)
         yield self._earns_points(submission, "a table of public answers")
 

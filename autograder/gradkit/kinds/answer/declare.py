@@ -37,6 +37,9 @@ class _Answer(Declared):
         rule = self._public_suite().form_rule()
         return f"{rule} The check tests only its form, and the grader marks it."
 
+    def rules_in_words(self) -> str:
+        return self._public_suite().form_rule() if self.function.__doc__ else ""
+
     def memorised(self, public: SuiteRun) -> list[tuple[list[Any], Any]]:
         return []
 

@@ -11,7 +11,7 @@ import numpy as np
 from gradkit.core.cases import Case, CheckCases
 from gradkit.core.compare import TOLERANCE, agrees
 from gradkit.core.forms import form_of
-from gradkit.core.question_rules import QuestionRules, find_routine
+from gradkit.core.question_rules import QuestionRules
 from gradkit.core.suite import Judge, Weight
 from gradkit.core.values import to_wire
 from gradkit.kinds.declare import (
@@ -21,6 +21,7 @@ from gradkit.kinds.declare import (
     call_with_entry,
     expected_value,
     require_public,
+    require_routines,
     require_sound_checks,
     sendable,
 )
@@ -116,7 +117,7 @@ class Question(Declared):
         loops: bool = True,
         forbid: Sequence[str] = (),
     ) -> None:
-        _require_routines(forbid)
+        require_routines(forbid)
         self.loops, self.forbid = bool(loops), list(forbid)
         if not all(isinstance(check, Check) for check in checks):
             raise TypeError("after the function come Checks, one by one. Unpack a list with *")
@@ -211,16 +212,6 @@ class Question(Declared):
         copies[0].expected = to_wire(self.call(case))
         copies[0].slack = margin * gradients.rounding_error(results)
         return copies
-
-
-def _require_routines(forbid: Sequence[str]) -> None:
-    if isinstance(forbid, str) or not all(isinstance(name, str) for name in forbid):
-        raise TypeError('`forbid` is a list of names in quotes, as in forbid=["np.polyfit"]')
-    for name in forbid:
-        try:
-            find_routine(name)
-        except ValueError as error:
-            raise ValueError(f"`forbid` names {name}, but {error}") from None
 
 
 def _require_names(returns: Any, value: Any) -> None:

@@ -78,7 +78,7 @@ class FunctionSuite(Suite):
         order_failures(run)
         if run.passed_first_check:
             self.repeat(run, session, run.results[len(self.checks[0].cases) - 1])
-        self._void_if_rule_broken(run, all_replies)
+        self.void_if_rule_broken(run, all_replies)
         return run
 
     def may_blame_right_functions(self, runs: list[SuiteRun]) -> bool:
@@ -130,7 +130,7 @@ class FunctionSuite(Suite):
     def may_earn_points(self, public: SuiteRun) -> bool:
         return public.passed_first_check
 
-    def _void_if_rule_broken(self, run: SuiteRun, replies: list[Reply]) -> None:
+    def void_if_rule_broken(self, run: SuiteRun, replies: list[Reply]) -> None:
         """A breach on any input fails the first check, without which no other counts."""
         if not self.rules:
             return

@@ -14,6 +14,8 @@ from gradkit.core import steps
 from gradkit.core.cases import Case, CheckCases
 from gradkit.core.compare import TOLERANCE
 from gradkit.core.forms import form_of
+from gradkit.core.question_rules import QuestionRules
+from gradkit.core.reply import ATTRIBUTES, OBJECTS
 from gradkit.core.steps import Script, replay
 from gradkit.core.suite import Weight
 from gradkit.core.values import changed, from_wire, iter_leaves
@@ -23,6 +25,7 @@ from gradkit.kinds.declare import (
     Setting,
     call_with_entry,
     expected_value,
+    require_routines,
     require_sound_checks,
 )
 from gradkit.kinds.draw import Draw
@@ -54,7 +57,15 @@ class Steps:
 class StepsQuestion(Declared):
     """A method, property or function, with checks that each use it among other steps."""
 
-    def __init__(self, function: Function | property, *checks: Steps) -> None:
+    def __init__(
+        self,
+        function: Function | property,
+        *checks: Steps,
+        loops: bool = True,
+        forbid: Sequence[str] = (),
+    ) -> None:
+        require_routines(forbid)
+        self.loops, self.forbid = bool(loops), list(forbid)
         if not all(isinstance(check, Steps) for check in checks):
             raise TypeError("a question's checks must be all Steps or all Checks")
         if inspect.isclass(function):
@@ -72,15 +83,16 @@ class StepsQuestion(Declared):
 
     def suite(self, setting: Setting) -> StepsSuite:
         draw, attributes = Draw(setting.seed, setting.public), set[str]()
-        suite = StepsSuite(**self._common_fields(), checks=[], shared_attributes=[])
+        suite = StepsSuite(**self._common_fields(), checks=[], sharing=ATTRIBUTES)
+        suite.loops, suite.forbid = self.loops, self.forbid
         with np.errstate(all="ignore"):
             for check in self.checks:
                 if check.public if setting.public else check.hidden:
                     cases = [self._case(check, entry, draw, attributes) for entry in check.over]
                     suite.checks.append(CheckCases(check.name, list(cases), hint=check.hint))
                     if setting.public:
-                        self._prepare_public(suite, check, cases)
-        suite.shared_attributes = sorted(attributes)
+                        self._prepare_public(suite, check, cases, setting)
+        suite.attributes = sorted(attributes)
         return suite
 
     def also_uses(self) -> set[CodeType]:
@@ -92,8 +104,16 @@ class StepsQuestion(Declared):
         assert isinstance(case, StepsCase)
         return self._replay(case.args, case.script)
 
+    def rules_in_words(self) -> str:
+        return QuestionRules(self.name, self.loops, self.forbid).in_words()
+
     def memorised(self, public: SuiteRun) -> list[tuple[list[Any], Any]]:
-        return []
+        if public.suite.sharing == OBJECTS:
+            return []
+        calls = [call for case in public.suite.cases() for call in self._direct_calls(case)]
+        if "." in self.name:  # A table cannot look the object up.
+            return [([None, *args], returned) for _, *args, returned in calls]
+        return [(args, returned) for *args, returned in calls]
 
     def _replay(self, data: list[Any], script: Script) -> list[Any]:
         return replay(script, self._module, from_wire(data, {}))
@@ -119,17 +139,23 @@ class StepsQuestion(Declared):
             shorter=[],
         )
 
-    def _prepare_public(self, suite: StepsSuite, check: Steps, cases: list[StepsCase]) -> None:
+    def _prepare_public(
+        self, suite: StepsSuite, check: Steps, cases: list[StepsCase], setting: Setting
+    ) -> None:
+        names = {getattr(each, "__code__", None): name for each, name in setting.questions.items()}
         for case in cases:
+            used = {names[code] for code, _, _ in self._watch(case) if code in names}
+            suite.uses = sorted({*suite.uses, *used})
             calls = self._direct_calls(case)
             if not calls:
                 raise ValueError(f'the steps of "{check.name}" never use {self.name} themselves')
-            suite.replaceable &= all(map(_is_data, calls))
-            suite.form = form_of(calls[-1][-1])
+            if not _is_data(calls):
+                suite.sharing = OBJECTS
+            suite.form = form_of(calls[-1][-1]) if suite.sharing == ATTRIBUTES else ""
             replay_case = partial(self._replay, case.args)
             case.shorter = shorter_scripts(case.script, case.expected, replay_case)
 
-    def _direct_calls(self, case: StepsCase) -> list[list[Any]]:
+    def _direct_calls(self, case: Case) -> list[list[Any]]:
         """For each step that runs the function: its object's attributes, arguments and result."""
         calls = []
         for code, variables, returned in self._watch(case):
@@ -141,7 +167,7 @@ class StepsQuestion(Declared):
                 calls.append([*args, returned])
         return calls
 
-    def _watch(self, case: StepsCase) -> list[tuple[CodeType, dict[str, Any], Any]]:
+    def _watch(self, case: Case) -> list[tuple[CodeType, dict[str, Any], Any]]:
         """The code that each step runs, with its variables and its result."""
         calls = []
 

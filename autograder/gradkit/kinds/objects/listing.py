@@ -58,6 +58,8 @@ class Listing:
 
     def _code(self, step: Step) -> str:
         parts = [self._refer(number) for number in step.inputs]
+        if step.name in ("__getitem__", "__setitem__") and parts[1].startswith("slice("):
+            parts[1] = parts[1][6:-1].replace("None", "").replace(", ", ":").removesuffix(":")
         operands = [
             f"({part})" if number in self._has_operator or part.startswith("-") else part
             for number, part in zip(step.inputs, parts)

@@ -37,15 +37,10 @@ class StepsCase(Case):
 
 @dataclass(kw_only=True)
 class StepsSuite(FunctionSuite):
-    shared_attributes: list[str]
-
-    shares_state = True
+    has_steps = True
 
     def invocation(self, case: Case) -> Invocation:
         return Invocation(self.name, case.args, script=_steps(case).script)
-
-    def attributes(self) -> list[str]:
-        return self.shared_attributes
 
     def run_in(self, session: WorkerSession, hidden: bool) -> SuiteRun:
         run = SuiteRun(self, hidden)
@@ -60,6 +55,7 @@ class StepsSuite(FunctionSuite):
         right = [result for result in run.results if result.right]
         if right:
             self.repeat(run, session, right[0])
+        self.void_if_rule_broken(run, [result.reply for result in run.results])
         for name, failure in run.failures.items():
             if not (hidden or session.fatal or name in (UNCHANGED, REPEATED)):
                 failure.result.shortest = self._shortest(session, failure.result)
@@ -67,6 +63,8 @@ class StepsSuite(FunctionSuite):
 
     def excuse(self, run: SuiteRun, faulty: Collection[str]) -> SuiteRun:
         """Cases that go through a faulty method are left out, in each check that has others."""
+        if any(failure.broke_a_rule for failure in run.failures.values()):
+            return run
         results = []
         for name in dict.fromkeys(result.check for result in run.results):
             own = [result for result in run.results if result.check == name]
@@ -96,7 +94,7 @@ class StepsSuite(FunctionSuite):
 
     def evidence(self, run: SuiteRun) -> list[str]:
         check, failure = run.first_failure
-        if failure.never_ran:
+        if failure.never_ran or failure.broke_a_rule:
             return []
         result = failure.result.shortest or failure.result
         case = _steps(result.case)

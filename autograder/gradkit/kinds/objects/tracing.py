@@ -59,6 +59,11 @@ class Tracer:
                 "steps must return what is to be compared, and only values that come from the "
                 "module. To see how a call changes your own data, wrap that data in keep(...)"
             )
+        # Kept data is there to be changed, so it is read at the end.
+        compared = [
+            self.add("keep", "", [each]) if self._made_by(each._number) == "keep" else each
+            for each in compared
+        ]
         numbers = tuple(sorted({each._number for each in compared}))
         self._name_the_rest(numbers)
         return Script(self.steps, numbers)
@@ -129,7 +134,7 @@ class Tracer:
             is_result = step.result in compared and step.name != "__getitem__"
             if step.inputs and step.inputs[0] > 0 and self._made_by(step.inputs[0]) == "unpack":
                 self.names.setdefault(step.result, "item")
-            elif is_result and step.action != "get":
+            elif is_result and step.action not in ("get", "keep"):
                 self.names.setdefault(step.result, "result")
             elif uses[step.result] + (step.result in compared) > 1 and step.action != "unpack":
                 self.names.setdefault(step.result, "value")
