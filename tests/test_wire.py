@@ -150,7 +150,7 @@ replies = st.tuples(
     st.booleans(),
     st.text(),
     st.just([]),
-    st.floats() | st.integers(),
+    st.integers(),
 )
 well_formed = st.one_of(
     st.tuples(st.sampled_from(["Done", "Stopped"]), st.lists(replies, max_size=40)),

@@ -64,6 +64,9 @@ def leaves(got: Any, expected: Any) -> Iterator[Leaf]:
 
     A list of the wrong length is a leaf, and never agrees. So is a dict with other keys.
     """
+    if not isinstance(expected, (list, dict)):
+        yield Leaf((), got, expected)
+        return
     for path, part, model in zip_leaves(got, expected, _is_long_list):
         if _is_long_list(model):
             yield from _long_list_leaves(path, part, model)

@@ -20,6 +20,8 @@ class Invocation(NamedTuple):
     with_state: bool = False  # whether a stand-in must also say what it changed
 
     def apply(self, function: Callable[..., Any]) -> Any:
+        if not self.keywords:
+            return function(*self.args)
         count = len(self.args) - len(self.keywords)
         return function(*self.args[:count], **dict(zip(self.keywords, self.args[count:])))
 

@@ -14,6 +14,7 @@ Key = int | str
 ValuePath = tuple[Key, ...]  # the positions and keys that lead to a part of a value
 IsLeaf = Callable[[Any], bool]
 
+_NESTED = (list, tuple, dict)
 _WIDEST = {"f": np.float64, "i": np.int64, "u": np.int64, "b": np.bool_}
 _MAX_ITEMS = 1_000_000  # in the lists, dicts and generators of one value
 _MAX_NESTING = MAX_DEPTH // 2
@@ -21,19 +22,18 @@ _MAX_NESTING = MAX_DEPTH // 2
 
 def children(value: Any) -> Iterable[tuple[Key, Any]] | None:
     """The items of a list, tuple or dict, each with its position or key. None for a leaf."""
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         return enumerate(value)
     return value.items() if isinstance(value, dict) else None
 
 
 def map_leaves(function: Callable[[Any], Any], value: Any, is_leaf: IsLeaf | None = None) -> Any:
     """A copy of `value` with `function` applied to each leaf. Tuples become lists."""
-    items = children(value)
-    if items is None or (is_leaf and is_leaf(value)):
+    if not isinstance(value, _NESTED) or (is_leaf and is_leaf(value)):
         return function(value)
     if isinstance(value, dict):
-        return {key: map_leaves(function, item, is_leaf) for key, item in items}
-    return [map_leaves(function, item, is_leaf) for _, item in items]
+        return {key: map_leaves(function, item, is_leaf) for key, item in value.items()}
+    return [map_leaves(function, item, is_leaf) for item in value]
 
 
 def iter_leaves(
@@ -45,7 +45,10 @@ def iter_leaves(
         yield path, value
     else:
         for key, item in items:
-            yield from iter_leaves(item, is_leaf, (*path, key))
+            if isinstance(item, _NESTED):
+                yield from iter_leaves(item, is_leaf, (*path, key))
+            else:
+                yield (*path, key), item
 
 
 def zip_leaves(
@@ -71,10 +74,8 @@ def from_wire(value: Any, shared: dict[int, np.random.Generator]) -> Any:
     """A decoded value as student code should get it: writable arrays, real Generators and so on."""
 
     def convert(leaf: Any) -> Any:
-        if isinstance(leaf, Tensor):
-            return leaf.to_torch()
-        if isinstance(leaf, np.ndarray | list):
-            return leaf.copy()
+        if isinstance(leaf, (np.ndarray, list)):
+            return leaf.to_torch() if isinstance(leaf, Tensor) else leaf.copy()
         if isinstance(leaf, Table):
             return leaf.to_pandas()
         if isinstance(leaf, Rng):
@@ -153,6 +154,8 @@ class _Converter:
 
 def contents(value: Any) -> bytes:
     """The numbers in a returned value, to see later whether it has been written over."""
+    if isinstance(value, (np.ndarray, float)):  # by far the most common
+        return np.asarray(value).tobytes()
     found = (leaf for _, leaf in iter_leaves(value, is_numbers))
     numeric = (leaf for leaf in found if isinstance(leaf, np.ndarray | float) or is_numbers(leaf))
     return b"".join(np.asarray(leaf).tobytes() for leaf in numeric)
@@ -162,32 +165,33 @@ def changed(before: list[Any], after: list[Any]) -> list[int]:
     """The positions of the arguments that no longer hold what they held."""
     # Probing a function with `x += h; f(x); x -= h` leaves rounding errors, which are forgiven.
     slack = 1e-9 if any(map(callable, before)) else 0
-    return [
-        position
-        for position, (old, new) in enumerate(zip(before, after))
-        if not all(_same(was, now, slack) for _, now, was in zip_leaves(new, old, is_numbers))
-    ]
+    return [at for at, pair in enumerate(zip(before, after)) if not _same(*pair, slack)]
 
 
 def _same(before: Any, after: Any, slack: float) -> bool:
-    if isinstance(before, Table):
-        return is_pandas(after) and _cells(from_pandas(after)) == _cells(before)
-    if isinstance(before, Tensor) and is_torch(after):
-        after = from_torch(after)
+    if not isinstance(before, _NESTED):
+        return _same_leaf(before, after, slack)
+    pairs = zip_leaves(after, before, is_numbers)
+    return all(_same_leaf(was, now, slack) for _, now, was in pairs)
+
+
+def _same_leaf(before: Any, after: Any, slack: float) -> bool:
     if isinstance(before, np.ndarray):
+        if isinstance(before, Tensor) and is_torch(after):
+            after = from_torch(after)
         if not isinstance(after, np.ndarray) or after.shape != before.shape:
             return False
         if after.tobytes() == before.tobytes():
             return True
         with np.errstate(all="ignore"):
             return bool(np.allclose(after, before, slack, slack))
+    if isinstance(before, (float, int, str)):
+        return after is before or bool(np.isscalar(after) and after == before)
+    if isinstance(before, Table):
+        return is_pandas(after) and _cells(from_pandas(after)) == _cells(before)
     if is_numbers(before):
         return isinstance(after, list) and all(map(np.isscalar, after)) and after == before
-    if children(before) is not None:  # Its length or its keys have changed.
-        return False
-    if isinstance(before, float | int | str):
-        return after is before or bool(np.isscalar(after) and after == before)
-    return True
+    return not isinstance(before, _NESTED)  # Otherwise its length or its keys have changed.
 
 
 def _cells(table: Table) -> list[Any]:

@@ -23,6 +23,7 @@ MAX_JSON = 1 << 21
 MAX_DEPTH = 16
 MAX_KEYS = 100_000  # in one dict
 _LONG = 64  # A longer text or list of numbers travels as raw bytes, outside the limit on JSON.
+_AS_IN_JSON = {type(None), bool, int, float}
 _DTYPES: dict[str, np.dtype[Any]] = {
     "f": np.dtype("<f8"),
     "i": np.dtype("<i8"),
@@ -75,17 +76,23 @@ def encode(message: Any) -> bytes:
     blobs: list[bytes] = []
 
     def to_json(value: Any) -> Any:
-        if value is None or isinstance(value, float | int):
-            return value
+        if isinstance(value, (list, tuple)):
+            if len(value) > _LONG and _fits_an_array(value):
+                return {"list": to_json(np.array(value))}
+            return [item if type(item) in _AS_IN_JSON else to_json(item) for item in value]
+        if isinstance(value, np.ndarray):
+            kind = value.dtype.kind
+            blobs.append(value.astype(_DTYPES[kind], copy=False).tobytes())
+            if isinstance(value, Tensor):
+                return {"tensor": [{kind: value.shape}, value.torch_dtype, value.requires_grad]}
+            return {kind: value.shape}
         if isinstance(value, str):
             if len(value) <= _LONG:
                 return value
             blobs.append(value.encode(errors="surrogatepass"))
             return {"text": len(blobs[-1])}
-        if isinstance(value, list | tuple):
-            if len(value) > _LONG and _fits_an_array(value):
-                return {"list": to_json(np.array(value))}
-            return [to_json(item) for item in value]
+        if value is None or isinstance(value, float | int):
+            return value
         if isinstance(value, dict):
             return {"dict": [to_json(list(value)), to_json(list(value.values()))]}
         if isinstance(value, Table):
@@ -94,12 +101,6 @@ def encode(message: Any) -> bytes:
                 for part in (value.index, value.columns)
             ]
             return {"table": to_json([value.is_series, *parts])}
-        if isinstance(value, Tensor):
-            return {"tensor": [to_json(np.asarray(value)), value.torch_dtype, value.requires_grad]}
-        if isinstance(value, np.ndarray):
-            kind = value.dtype.kind
-            blobs.append(value.astype(_DTYPES[kind], copy=False).tobytes())
-            return {kind: value.shape}
         if isinstance(value, np.generic):
             return value.item()
         if isinstance(value, bytes):
@@ -193,6 +194,8 @@ def _to_dict(keys: Any, items: Any) -> dict[int | str, Any]:
 
 def is_plain(value: Any, depth: int = 0) -> bool:
     """Whether a decoded value is safe to walk and to turn into floats."""
+    if isinstance(value, (np.ndarray, float)):
+        return True
     if isinstance(value, dict):
         value = list(value.values())
     if isinstance(value, list):

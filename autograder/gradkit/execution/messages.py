@@ -10,7 +10,7 @@ from typing import Annotated, Any, NamedTuple, Protocol, TypeVar
 from gradkit.core.question_rules import QuestionRules
 from gradkit.core.reply import Fault, Frame, Invocation, Reply, printable
 from gradkit.core.wire import Channel, Handle, Opaque, WireError, is_plain
-from gradkit.execution.records import Parser, parser
+from gradkit.execution.records import Parser, parser, without_defaults
 
 Message = tuple[Any, ...]  # one of the records below
 _Record = TypeVar("_Record", bound=type)
@@ -26,6 +26,8 @@ def message(record: _Record) -> _Record:
 
 
 def pack(sent: Message) -> list[Any]:
+    if isinstance(sent, (Call, Done)):  # These hold many records, and most fields are defaults.
+        return [type(sent).__name__, list(map(without_defaults, sent[0]))]
     return [type(sent).__name__, *sent]
 
 
@@ -89,7 +91,7 @@ class Outcome(NamedTuple):
     overwrote: bool = False
     printed: str = ""
     first_nan: tuple[Frame, ...] = ()
-    seconds: float = 0
+    milliseconds: int = 0
 
     def to_reply(self, max_printed: int) -> Reply:
         """With its text cut short and made safe to show."""
@@ -98,9 +100,9 @@ class Outcome(NamedTuple):
             fault=self.fault and self.fault.cleaned(),
             changed=self.changed,
             overwrote=self.overwrote,
-            printed=printable(self.printed[:max_printed]),
+            printed=self.printed and printable(self.printed[:max_printed]),
             first_nan=Fault("", "", self.first_nan).cleaned().frames if self.first_nan else (),
-            seconds=self.seconds,
+            seconds=self.milliseconds / 1000,
         )
 
 

@@ -34,19 +34,33 @@ def parser(annotation: Any) -> Parser:
         return lambda value: {key(k): item(v) for k, v in _exactly(dict, value).items()}
     if annotation is float:
         return _passing(lambda value: type(value) is float or _is_small_int(value))
-    if annotation in (str, int, bool, bytes):
+    if annotation is int:
+        return _passing(_is_small_int)
+    if annotation in (str, bool, bytes):
         return lambda value: _exactly(annotation, value)
     return _record(annotation)
+
+
+def without_defaults(record: Any) -> tuple[Any, ...]:
+    """Its fields, but for those at the end that hold their default. `parser` puts those back."""
+    length = len(record)
+    for default in reversed(record._field_defaults.values()):
+        if record[length - 1] is not default:
+            break
+        length -= 1
+    return tuple(record[:length])
 
 
 def _record(record: Any) -> Parser:
     hints = typing.get_type_hints(record, include_extras=True)
     fields = [parser(hints[name]) for name in record._fields]
 
+    required = len(fields) - len(record._field_defaults)
+
     def parse(value: Any) -> Any:
-        if len(_exactly(list, value)) != len(fields):
+        if type(value) is not list or not required <= len(value) <= len(fields):
             raise WireError(f"not a {record.__name__}")
-        return record._make([field(item) for field, item in zip(fields, value)])
+        return record(*[field(item) for field, item in zip(fields, value)])
 
     return parse
 

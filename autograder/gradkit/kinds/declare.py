@@ -129,21 +129,23 @@ def call_with_entry(function: Function, first: list[Any], entry: Any) -> Any:
 
 def sendable(arg: Any) -> Any:
     """An author's argument as plain data, or an error that says why it cannot be sent."""
-    keys = [key for path, _ in iter_leaves(arg) for key in path]
-    if not all(isinstance(key, str | int) for key in keys):
-        raise TypeError("the keys of a dict must be strings or integers")
+    for path, _ in iter_leaves(arg):
+        for key in path:
+            if not isinstance(key, (str, int)):
+                raise TypeError("the keys of a dict must be strings or integers")
     return map_leaves(_sendable_leaf, arg)
 
 
 def _sendable_leaf(arg: Any) -> Any:
     if isinstance(arg, np.generic):
         return arg.item()
+    if isinstance(arg, np.ndarray) and arg.dtype.kind in "fib":
+        return arg
     if is_pandas(arg) or is_torch(arg):
         return to_wire(arg)
     if callable(arg):
         return require_public(arg)
-    is_array = isinstance(arg, np.ndarray) and arg.dtype.kind in "fib"
-    if not (is_array or isinstance(arg, int | float | str | Rng | None)):
+    if not isinstance(arg, int | float | str | Rng | None):
         raise TypeError(f"an argument is a {type(arg).__name__}. {PLAIN_DATA}")
     return arg
 
@@ -154,6 +156,6 @@ def expected_value(returned: Any, check: str) -> Any:
     for _, leaf in iter_leaves(value):
         if isinstance(leaf, Opaque):
             raise TypeError(f"the reference returns a {leaf.kind}. {PLAIN_DATA}")
-        if isinstance(leaf, np.ndarray | float) and not np.isfinite(leaf).all():
+        if isinstance(leaf, (np.ndarray, float)) and not np.isfinite(leaf).all():
             raise ValueError(f'the reference returns NaN or infinity on "{check}"')
     return value

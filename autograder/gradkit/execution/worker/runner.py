@@ -79,11 +79,12 @@ class Runner:
     def _call_all(self, request: messages.Call) -> None:
         shared: dict[int, np.random.Generator] = {}
         earlier, earlier_bytes = None, b""
+        prepare = partial(from_wire, shared=shared)
         for call in request.calls:
-            returned, outcome = self._attempt(
-                call.args, partial(from_wire, shared=shared), partial(self._call, call)
-            )
-            self.outcomes.append(outcome._replace(overwrote=contents(earlier) != earlier_bytes))
+            returned, outcome = self._attempt(call.args, prepare, partial(self._call, call))
+            if contents(earlier) != earlier_bytes:
+                outcome = outcome._replace(overwrote=True)
+            self.outcomes.append(outcome)
             earlier, earlier_bytes = returned, contents(returned)
 
     def _call(self, call: Invocation, args: list[Any]) -> Any:
@@ -127,7 +128,7 @@ class Runner:
         outcome = Outcome(
             value=None if breach else value,
             fault=breach or fault,
-            seconds=seconds,
+            milliseconds=round(seconds * 1000),
             changed=tuple(changed(sent, args)),
             printed=self.printed.text,
             first_nan=self.first_nan,
