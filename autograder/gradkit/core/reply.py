@@ -21,6 +21,8 @@ class Invocation(NamedTuple):
     sharing: str = ""  # for a stand-in that may change state: ATTRIBUTES or OBJECTS
 
     def apply(self, function: Callable[..., Any]) -> Any:
+        if not self.keywords:
+            return function(*self.args)
         count = len(self.args) - len(self.keywords)
         return function(*self.args[:count], **dict(zip(self.keywords, self.args[count:])))
 
