@@ -109,9 +109,11 @@ def test_the_student_zip_holds_no_hidden_input_and_no_held_out_row(course, grade
         assert set(shipped) == {"X_train", "Y_train", "X_validation", "Y_validation"}
         seen = {row.tobytes() for split in ("train", "validation") for row in rows(whole, split)}
         assert not seen & {row.tobytes() for row in rows(whole, "held_out")}
-    for name in (name for name in course.questions if grader.public(name).task):
-        drill = wire.decode(next(files[p] for p in files if p.endswith(f"/{name}.bin")))[0][5]
-        assert [X.tobytes() for X, _ in drill[2]] == [hidden(name).task.splits[0][0].tobytes()]
+    for name in (name for name in course.questions if grader.public(name).is_slow):
+        task = wire.decode(next(files[p] for p in files if p.endswith(f"/{name}.bin")))["task"]
+        assert [split["gradkit tuple"][0].tobytes() for split in task["splits"]] == [
+            hidden(name).task.splits[0][0].tobytes()
+        ]
 
 
 def rows(arrays, split):

@@ -1,5 +1,6 @@
 """Classes and caches, graded by steps. The course is examples/kinds."""
 
+
 import sys
 
 import pytest
@@ -101,6 +102,12 @@ def test_a_cache_and_private_attributes_may_have_any_form(grader):
         ("normalise", "dy.sum(0)", "dy.mean(0)", "BatchNorm.backward"),
         ("pairs", "+ x.shape[0]", "+ 1", "dense_forward"),
         ("pairs", "cache.gate() * (x @ W)", "x @ W", "dense_forward"),
+        (
+            "pairs",
+            "    return cache.gate() * (x @ W)",
+            "    cache.x = 2 * x\n    return cache.gate() * (x @ W)",
+            "dense_backward",
+        ),
         ("pairs", "dict(W=", "dict(dW=", "dense_backward"),
         ("scalars", "+= self.data * product", "+= other.data * product", "Value.__mul__"),
         ("scalars", "other.grad += total", "other.grad = total", "Value.__add__"),
@@ -123,6 +130,21 @@ def test_a_wrong_method_does_not_hide_a_second(grader):
     )
     both = {"Value.__mul__", "Value.backward", "BatchNorm.forward", "BatchNorm.backward"}
     assert lost(grader.grade("kinds", "sample-01", sources)) == both
+
+
+def test_the_methods_that_a_wrong_one_spoils_do_not_excuse_it(tmp_path):
+    root = example_course(tmp_path / "course", "kinds")
+    easy = "lambda a, b: a, add, mul], points"  # an entry that every `backward` passes
+    edit(root / "assignments" / "kinds" / "value.py", "add, mul], points", easy)
+    with Grader(load_course(root)) as grader:
+        assert lost(grade(grader, "scalars", "reversed(order)", "order")) == {"Value.backward"}
+
+
+def test_a_syntax_error_spares_an_alias_after_it(grader):
+    sources = work(grader, "scalars", "self.grad = 1.0", "self.grad = = 1.0")
+    sources["scalars"] = sources["scalars"].replace(b"def __mul__", b"def times")
+    sources["scalars"] += b"    __mul__ = times\n"
+    assert lost(grader.grade("kinds", "s", sources)) == {"Value.backward"}
 
 
 def test_check_py_does_not_blame_a_method_for_one_that_it_needs(grader):
@@ -170,6 +192,25 @@ def test_kept_data_is_read_at_the_end_and_a_method_can_have_rules(tmp_path):
             (result,) = grader.grade("lab", "s", sources)["questions"]
             assert result["score"] == (10 if mistake is None else 0)
             assert not mistake or result["mistake"] == mistake
+
+
+@pytest.mark.parametrize(
+    ("module", "old", "new", "costs"),
+    [
+        ("pairs", b"(x, W, slopes)", b"(x, W, slopes > 0.9)", "dense_backward"),
+        (
+            "normalise",
+            b"        return self.gamma * self._unit",
+            b"        self._spread = var\n        return self.gamma * self._unit",
+            "BatchNorm.backward",
+        ),
+        ("normalise", b"x.var(axis=0)", b"x.var(axis=0, ddof=1)", "BatchNorm.forward"),
+    ],
+)
+def test_a_wrong_cache_with_the_references_names_costs_just_once(grader, module, old, new, costs):
+    sources = submission(grader.course)
+    sources[module] = sources[module].replace(old, new)
+    assert lost(grader.grade("kinds", "sample-01", sources)) == {costs}
 
 
 def test_a_method_whose_cache_is_spoilt_is_not_called_wrong(grader):

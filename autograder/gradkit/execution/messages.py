@@ -73,7 +73,7 @@ class StandIn(NamedTuple):
     optional: tuple[str, ...] = ()  # the parameters for which the reference has a default
     sharing: str = ""  # as in `Invocation`
     attributes: tuple[str, ...] = ()  # those that are shared
-    hangs: bool = False  # whether the student's own version must not even be tried
+    skips_own: bool = False  # whether a wrong method is not run beside the reference's
 
 
 class Place(NamedTuple):

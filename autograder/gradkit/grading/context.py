@@ -27,6 +27,7 @@ class Replaced(NamedTuple):
 
     wrong: frozenset[str] = frozenset()
     right: frozenset[str] = frozenset()  # They pass, but their types, rounding or speed may hurt.
+    skips_own: bool = False  # whether a wrong method is not run beside its stand-in
 
 
 class ClosableServer(Server, Protocol):

@@ -122,11 +122,6 @@ def _related(grading: Grading, verdict: Verdict) -> str:
         )
         if is_graded:  # In check.py the answers are given, so there are no points left to earn.
             sentences.append(advice(substituted))
-    if verdict.excused and not verdict.waiting_for:
-        sentences.append(
-            f"Some steps go through your {listed(verdict.excused)}, where there is a mistake or a "
-            "gap. So that it does not cost you again, those steps were left out."
-        )
     if verdict.waiting_for:
         sentences.append(f"This is waiting for {listed(verdict.waiting_for)}.")
         if verdict.suite.has_steps:

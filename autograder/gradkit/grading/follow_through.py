@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from gradkit.core.reply import ATTRIBUTES
 from gradkit.execution.submission import CompiledSubmission
 from gradkit.grading.context import Context, Replaced
 from gradkit.grading.runner import Runner
@@ -48,7 +49,6 @@ class Grading:
         return replace(
             verdict,
             substituted=wrong(verdict.substituted),
-            excused=wrong(verdict.excused),
             waiting_for=frozenset(other for other in waiting_for if not self._uses(other, name)),
             entangled=frozenset(other for other in waiting_for if self._uses(other, name)),
         )
@@ -61,7 +61,7 @@ class Grading:
         tries = [self._try(name, Replaced(wrong=self._too_slow_before(name)), hidden)]
         failing = set(tries[0].replaced.wrong)
         while not tries[-1].passed:
-            wrong, right = tries[-1].replaced
+            wrong, right, _ = tries[-1].replaced
             others = {
                 other for other in tries[-1].used - {name} if not self._suite(other).is_secret
             }
@@ -73,13 +73,12 @@ class Grading:
             if Replaced(wrong | more, right) == tries[-1].replaced:
                 break
             tries.append(self._try(name, Replaced(wrong | more, right), hidden))
+        wrong = tries[-1].replaced.wrong
+        if not tries[-1].passed and any(self._suite(each).sharing == ATTRIBUTES for each in wrong):
+            # The student's own cache may be spoilt, and their names may be the reference's.
+            tries.append(self._try(name, Replaced(wrong, skips_own=True), hidden))
         # Of equal tries, the first that has the failing questions out of the way tells most.
         best = max(tries, key=lambda each: (each.weight, len(each.replaced.wrong)))
-        for tried in tries if failing else []:
-            runs = [run.suite.excuse(run, failing) for run in tried.runs]
-            excused = replace(tried, runs=runs, excused=frozenset(failing))
-            if excused.weight > best.weight:
-                best = excused
         failures = [failure for run in best.runs for failure in run.failures.values()]
         in_the_way = failing & {other for each in failures for other in each.result.used}
         substituted = frozenset(filter(self._can_replace, best.replaced.wrong & best.used))
@@ -120,7 +119,7 @@ class Grading:
         hidden: bool,
     ) -> Replaced:
         """First for the wrong functions that it used, and then for the right ones too."""
-        suite, (wrong, right) = failed.suite, failed.replaced
+        suite, (wrong, right, _) = failed.suite, failed.replaced
         more = {other for other in faulty - wrong if self._may_replace(other, suite.name, hidden)}
         if more and not suite.is_slow:  # A slow question gets both kinds at once.
             return Replaced(wrong | more, right)

@@ -76,9 +76,10 @@ class Runner:
     ) -> Iterator[WorkerSession]:
         self._close_kept()
         server, answered = self.context.server(suite, replaced, seconds * STAND_IN_FACTOR)
-        stand_ins = [self._stand_in(name, suite, passes=False, ask=True) for name in replaced.wrong]
+        stand_ins = [self._stand_in(name, suite, replaced, ask=True) for name in replaced.wrong]
         for name in replaced.right:
-            stand_ins.append(self._stand_in(name, suite, passes=True, ask=name in answered))
+            ask = name in answered and self._may_answer_for(name, replaced.wrong)
+            stand_ins.append(self._stand_in(name, suite, replaced, ask))
         opening = submission.session(
             suite.module, seconds, stand_ins, server, suite.packages, suite.rules
         )
@@ -102,18 +103,28 @@ class Runner:
 
         return call
 
-    def _stand_in(self, name: str, caller: Suite, passes: bool, ask: bool) -> StandIn:
+    def _may_answer_for(self, right: str, wrong: frozenset[str]) -> bool:
+        """No check looks at a cache, so the reference's in its place could hide a mistake.
+
+        That is needed only where the other half of the pair is the reference's already.
+        """
+        suite = self.context.source.public(right)
+        partners = [self.context.source.public(name) for name in wrong if "__init__" not in name]
+        is_paired = any(right in each.uses or each.name in suite.uses for each in partners)
+        return is_paired or not suite.has_steps
+
+    def _stand_in(self, name: str, caller: Suite, replaced: Replaced, ask: bool) -> StandIn:
         suite = self.context.source.public(name)
         return StandIn(
             name=name,
             parameters=suite.parameters,
             form=suite.form,
-            passes=passes,
+            passes=name in replaced.right,
             ask=ask,
             optional=tuple(suite.optional),
             sharing=suite.sharing,
             attributes=tuple(sorted({*suite.attributes, *caller.attributes})),
-            hangs=name in self.too_slow_before(caller.name),
+            skips_own=replaced.skips_own or name in self.too_slow_before(caller.name),
         )
 
     def _close_kept(self) -> None:

@@ -12,7 +12,6 @@ class Verdict:
     replaced: Replaced
     # The other questions that are wrong, and that this one uses:
     substituted: frozenset[str] = frozenset()  # The reference stood in for these.
-    excused: frozenset[str] = frozenset()  # The cases that go through these were left out.
     waiting_for: frozenset[str] = frozenset()  # These may still be the cause of a failure.
     entangled: frozenset[str] = (
         frozenset()

@@ -1,7 +1,7 @@
 """What every kind of question gives the grader: a suite, which holds no code that solves it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple, Protocol
@@ -120,10 +120,6 @@ class Suite(ABC):
     def may_blame_right_functions(self, runs: list[SuiteRun]) -> bool:
         """Whether the types, rounding or speed of functions that pass might explain a failure."""
         return True
-
-    def excuse(self, run: SuiteRun, faulty: Collection[str]) -> SuiteRun:
-        """The run without the failures that can be put down to the `faulty` questions."""
-        return run
 
     # Explaining it.
 

@@ -21,7 +21,7 @@ def debug(workspace: Workspace, name: str) -> int:
         print(f'The input that fails "{check}":')
     else:
         check, case = "", run.results[0].case
-        print(f"{name} passes. Its first input:")
+        print(f"{name} passes its public checks." + (" Its first input:" if case.args else ""))
     print(suite.describe(case))
     if verdict.substituted and name not in workspace.manifest["given"]:
         sources = workspace.completed(sources)
@@ -38,7 +38,8 @@ def debug(workspace: Workspace, name: str) -> int:
             if reply.fault:
                 print(_traceback(reply.fault, submission))
             else:
-                print(f"{call.name} returned\n{show(reply.value)}")
+                what = "The steps gave" if call.script else f"{call.name} returned"
+                print(f"{what}\n{show(reply.value)}")
     if case.expected is not None:
         print(f"expected\n{show(case.expected)}")
     return int(bool(run.failures))

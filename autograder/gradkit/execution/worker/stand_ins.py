@@ -79,7 +79,7 @@ class Proxies:
         """Where the reference can make nothing of the student's state, their own code runs."""
         call = _for_reference(stand_in, own, args, kwargs)._replace(sharing=ATTRIBUTES)
         is_method = stand_in.parameters[:1] == ["self"]
-        run_own = (lambda: None) if stand_in.hangs else (lambda: own(*args, **kwargs))
+        run_own = (lambda: None) if stand_in.skips_own else (lambda: own(*args, **kwargs))
         with contextlib.suppress(_NoAnswerError):
             if stand_in.ask and not is_method:
                 return state.call_function(call, self._ask)

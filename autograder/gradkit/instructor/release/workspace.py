@@ -3,6 +3,7 @@
 import inspect
 import io
 import json
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -98,13 +99,19 @@ def _tasks(course: Course, assignment: Assignment) -> list[handouts.Task]:
     for name, question in course.questions.items():
         if course.assignment_of[name] == assignment.name:
             goal = question.goal()
-            signature = f"{course.path_of(name)}({', '.join(question.parameters)})"
+            signature = course.path_of(name) + _parameters(question.function)
             summary = (inspect.getdoc(question.function) or "").partition("\n")[0]
             points = assignment.points.get(name)
             tasks.append(
                 handouts.Task(name, course.module_of[name], signature, summary, points, goal)
             )
     return tasks
+
+
+def _parameters(function: Callable[..., Any]) -> str:
+    """In brackets, with defaults and without annotations."""
+    parameters = inspect.signature(function).parameters.values()
+    return str(inspect.Signature([each.replace(annotation=each.empty) for each in parameters]))
 
 
 def _public_code(release: Release) -> dict[str, bytes]:

@@ -44,7 +44,7 @@ class FunctionSuite(Suite):
     def run_graded(self, workers: Workers, hidden: Callable[[], Any]) -> Runs:
         def job(session: WorkerSession) -> Runs:
             public = self.run_in(session, hidden=False)
-            if not self.may_earn_points(public):
+            if not public.passed_first_check:
                 return Runs(public, [public])
             return Runs(public, [public, hidden().run_in(session, hidden=True)])
 
@@ -126,9 +126,6 @@ class FunctionSuite(Suite):
     def debug_calls(self, check: str, case: Case) -> list[Invocation]:
         again = self._second_calls(case) if check == REPEATED else []
         return [self.invocation(case), *again]
-
-    def may_earn_points(self, public: SuiteRun) -> bool:
-        return public.passed_first_check
 
     def void_if_rule_broken(self, run: SuiteRun, replies: list[Reply]) -> None:
         """A breach on any input fails the first check, without which no other counts."""

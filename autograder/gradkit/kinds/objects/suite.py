@@ -1,6 +1,5 @@
 """Replay steps in a worker. Each check of a method has steps of its own."""
 
-from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from gradkit.core.cases import Case, CaseResult
@@ -52,32 +51,13 @@ class StepsSuite(FunctionSuite):
                 run.failures[check.name] = failure
         run.used = {name for result in run.results for name in result.used}
         order_failures(run)
-        right = [result for result in run.results if result.right]
-        if right:
-            self.repeat(run, session, right[0])
+        if run.passed_first_check:
+            self.repeat(run, session, run.results[0])
         self.void_if_rule_broken(run, [result.reply for result in run.results])
         for name, failure in run.failures.items():
             if not (hidden or session.fatal or name in (UNCHANGED, REPEATED)):
                 failure.result.shortest = self._shortest(session, failure.result)
         return run
-
-    def excuse(self, run: SuiteRun, faulty: Collection[str]) -> SuiteRun:
-        """Cases that go through a faulty method are left out, in each check that has others."""
-        if any(failure.broke_a_rule for failure in run.failures.values()):
-            return run
-        results = []
-        for name in dict.fromkeys(result.check for result in run.results):
-            own = [result for result in run.results if result.check == name]
-            results += [result for result in own if result.used.isdisjoint(faulty)] or own
-        excused = replace(run, results=results, failures={})
-        for check in self.checks:
-            failure = mark([result for result in results if result.check == check.name])
-            if failure:
-                excused.failures[check.name] = failure
-        order_failures(excused)
-        if REPEATED in run.failures:
-            excused.failures[REPEATED] = run.failures[REPEATED]
-        return replace(excused, results=run.results)
 
     def diagnose(self, run: SuiteRun) -> Diagnosis:
         check, failure = run.first_failure
@@ -114,9 +94,6 @@ class StepsSuite(FunctionSuite):
     def describe(self, case: Case) -> str:
         listing = _steps(case).listing()
         return f"{indent(listing.lines)}\nCompared: [{', '.join(listing.labels())}]"
-
-    def may_earn_points(self, public: SuiteRun) -> bool:
-        return any(result.right for result in public.results)  # The others may yet be excused.
 
     def _replay(self, session: WorkerSession, check: str, case: Case, hidden: bool) -> CaseResult:
         (reply,) = session.call([self.invocation(case)], hidden=hidden)
