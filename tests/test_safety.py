@@ -148,7 +148,7 @@ def test_where_nothing_can_confine_grading_stops(course, tmp_path, command):
 @pytest.mark.parametrize("name", ["linear", "train_logistic"])
 def test_hidden_inputs_reach_no_view(course, grader, name, tell):
     suite, first = grader.public(name), course.questions[name].parameters[0]
-    if suite.task:  # Its rows are public; their order and the seed are not.
+    if suite.is_slow:  # Its rows are public; their order and the seed are not.
         attempts = grader.checking(grader.reference).alone(name).runs[0].results
         is_public = f"rng.bit_generator.seed_seq.entropy == {attempts[0].case.args[2].seed}"
     else:

@@ -118,11 +118,11 @@ class Referee:
                 return bool(each.f_locals["name"] == self._rules.question)
             if code.co_name == "<module>" and self._is_students(each):
                 return False  # an import
-            is_course_function = self._loader.module_of.get(code.co_name) == each.f_globals.get(
-                "__name__", ""
-            )
-            if is_course_function and code.co_flags & inspect.CO_GENERATOR:
-                return code.co_name == self._rules.question  # It runs after its call has ended.
+            if code.co_flags & inspect.CO_GENERATOR:  # It runs after its call has ended.
+                module = each.f_globals.get("__name__", "")
+                for name in (code.co_name, f"{module}.{code.co_name}"):
+                    if self._loader.module_of.get(name) == module:
+                        return name == self._rules.question
         return True
 
     def _is_students(self, frame: FrameType) -> bool:
