@@ -25,25 +25,26 @@ REFERENCE = "the reference"
 def calibrate(seeds: int, name: str, label: str) -> str:
     course = load_course(builtin_course())
     with Grader(course) as grader:
-        drill, program = grader.public(name).task, grader.reference
-        assert drill
+        task, submission = grader.public(name).task, grader.reference
         train = course.questions[name].function
         if label != REFERENCE:
             train, module = RECIPES[name][label], course.module_of[name]
             body = f"\ndef {name}(X, Y, rng):\n    from recipes import RECIPES\n"
             body += f"    return RECIPES[{name!r}][{label!r}](X, Y, rng)\n"
             recipes = Path(__file__).with_name("recipes.py").read_bytes()
-            program = grader.edited(
-                {module: program.sources[module] + body.encode(), "recipes": recipes}
+            submission = grader.edited(
+                {module: submission.sources[module] + body.encode(), "recipes": recipes}
             )
-        verdicts = [grader.grading(program, str(seed)).alone(name, True) for seed in range(seeds)]
+        verdicts = [
+            grader.grading(submission, str(seed)).alone(name, True) for seed in range(seeds)
+        ]
     start = time.process_time()
-    train(drill.X, drill.Y, np.random.default_rng(0))
+    train(task.X, task.Y, np.random.default_rng(0))
     cpu = time.process_time() - start
     splits = zip(*(verdict.runs[0].scores for verdict in verdicts))
     ranges = [f"{min(scores):.3f} / {statistics.median(scores):.3f}" for scores in splits]
     heading = (
-        f"`{name}`, bars {drill.bars[0]:.2f} and {drill.bars[1]:.2f}" if label == REFERENCE else ""
+        f"`{name}`, bars {task.bars[0]:.2f} and {task.bars[1]:.2f}" if label == REFERENCE else ""
     )
     passed = sum(verdict.passed for verdict in verdicts)
     return f"| {' | '.join([heading, label, *ranges, str(passed), f'{cpu * 1000:.0f}'])} |"

@@ -103,7 +103,7 @@ def against_otter(course: Course, students: int, rerun: int) -> None:
 
     row("`otter run`, one trivial test", f"{run * 1000:,.0f} ms", "", "", "")
     row("`otter check`, one trivial test", f"{check * 1000:,.0f} ms", "", "", "")
-    for name, target in (("hw1", 30), ("hw2", 12), ("hw3", 12)):
+    for name, target in (("hw1", 40), ("hw2", 16), ("hw3", 12)):
         write_class(course, name, name, students)
         each = 2 * grade(name, name, 2) / students
         faster(f"`gradkit grade {name}`, per submission and core", each, run, "`otter run`", target)
@@ -120,7 +120,7 @@ def against_otter(course: Course, students: int, rerun: int) -> None:
 
     zipfile.ZipFile("dist/student.zip").extractall("student")
     layouts.write(Path("student"), {f"{m}.py": text for m, text in submission(course).items()})
-    for what, target in (("softmax", 10), ("hw1", 6)):
+    for what, target in (("softmax", 15), ("hw1", 6)):
         ours = seconds(f"python check.py {what}", "student", 7)
         faster(f"`check.py {what}`, whole process", ours, check, "`otter check`", target)
     faster("`check.py hw1 --watch`, save to verdict", save_to_verdict(), check, "`otter check`", 10)
@@ -194,7 +194,7 @@ def shares(course: Course) -> None:
 
 def own_time(grader: Grader, name: str) -> float:
     runs = grader.grading(grader.reference, "sample-01").alone(name, hidden=True).runs
-    calls = [from_wire(attempt.case.args, {}) for run in runs for attempt in run.results]
+    calls = [from_wire(result.case.args, {}) for run in runs for result in run.results]
     start = time.process_time()
     for args in calls:
         grader.course.questions[name].function(*args)

@@ -1,6 +1,5 @@
 """Classes and caches, graded by steps. The course is examples/kinds."""
 
-
 import sys
 
 import pytest
@@ -253,6 +252,9 @@ def test_the_example_passes_verify_check_py_and_otter(root, grader, tmp_path):
     screen = run(sys.executable, "check.py", "BatchNorm", cwd=folder, status=1)
     assert "BatchNorm.backward: wrong  (normalise.py, line 20)" in screen
     assert "dx = norm.backward(upstream)" in screen
+    assert "effect_of_batch_size: answered" in run(
+        sys.executable, "check.py", "effect_of_batch_size", cwd=folder
+    )
     debugged = run(
         sys.executable, "check.py", "--debug", "BatchNorm.backward", cwd=folder, status=1
     )

@@ -58,13 +58,19 @@ def report(result: Result) -> str:
 
 def line(question: QuestionResult) -> str:
     state = question["state"]
-    return f"  {paint(MARKS[state], state)} {question['name']:30}{paint(f'{state:12}', state)}"
+    return f"  {paint(MARKS[state], state)} {question['name']:30}{paint(f'{_word(question):12}', state)}"
 
 
 def detail(question: QuestionResult, place: str = "") -> str:
-    heading = f"{paint(question['name'], 'bold')}: {paint(question['state'], question['state'])}"
+    heading = f"{paint(question['name'], 'bold')}: {paint(_word(question), question['state'])}"
     body = textwrap.indent(question["feedback"], "  ")
     return f"{heading}{place and f'  ({place})'}\n\n{body}".rstrip()
+
+
+def _word(question: QuestionResult) -> str:
+    """A fixed answer passes the check of its form without earning a point."""
+    is_unmarked = question["state"] == "passed" and question["score"] == 0 < question["max_score"]
+    return "answered" if is_unmarked else question["state"]
 
 
 def notes(result: Result) -> list[str]:
