@@ -58,7 +58,8 @@ def report(result: Result) -> str:
 
 def line(question: QuestionResult) -> str:
     state = question["state"]
-    return f"  {paint(MARKS[state], state)} {question['name']:30}{paint(f'{_word(question):12}', state)}"
+    word = paint(f"{_word(question):12}", state)
+    return f"  {paint(MARKS[state], state)} {question['name']:30}{word}"
 
 
 def detail(question: QuestionResult, place: str = "") -> str:
