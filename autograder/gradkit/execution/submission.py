@@ -125,7 +125,7 @@ class WorkerSession:
         self.packages, self.rules = list(packages), rules
         self._compiled = submission.with_probes() if rules else submission.compiled
         self._submission, self._stand_ins, self._server = submission, list(stand_ins), server
-        self._substituted = {each.name for each in stand_ins if each.ask}
+        self._substituted = {(each.name, each.sharing) for each in stand_ins if each.ask}
         hard_seconds = seconds * STAND_IN_FACTOR if self._substituted else seconds
         self._limits = submission.limits | {
             "question_seconds": seconds,
@@ -242,8 +242,9 @@ class WorkerSession:
             case messages.Again(position):
                 self._callbacks.pop(position, None)
             case messages.AskStandIn(name, args, keywords, sharing) if (
-                name in self._substituted and self._server
-            ):
+                name,
+                sharing,
+            ) in self._substituted and self._server:
                 self.used.add(name)
                 call = Invocation(name, args, keywords, sharing=sharing)
                 return _passed_on(self._server.start(call))

@@ -8,7 +8,7 @@ function stays where it is, and the other end gets a proxy that can only call it
 import inspect
 import sys
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -27,13 +27,27 @@ class _Unknown:
     """For an object whose class this end does not have."""
 
 
+class _Agreed(NamedTuple):
+    """An attribute as both ends last had it."""
+
+    item: Any
+    content: Tokens | bytes
+    may_change: bool  # in place
+
+
+def _agree_on(item: Any, tokens: Tokens) -> _Agreed:
+    if any(isinstance(detail, np.ndarray) for detail in tokens[1::2]):
+        return _Agreed(item, encode(tokens), may_change=True)
+    return _Agreed(item, tokens, may_change=not {"list", "set", "dict"}.isdisjoint(tokens[::2]))
+
+
 class Mirror:
     def __init__(self, loader: object, sign: int) -> None:
         """`loader` has made the course's modules. Each end numbers its objects with its `sign`."""
         self._loader, self._sign = loader, sign
         self._objects: dict[int, Any] = {}
         self._numbers: dict[int, int] = {}  # by id
-        self._agreed: dict[int, dict[str, bytes]] = {}  # each object's attributes, as last sent
+        self._agreed: dict[int, dict[str, _Agreed]] = {}  # each object's attributes, as last sent
         self.send: Callable[[Message], Message] = lambda message: {}
 
     def call(self, number: int, args: Any, keywords: Any) -> Any:
@@ -52,19 +66,24 @@ class Mirror:
         tokens, changes = self._tokens(value), []
         numbers = list(self._agreed)
         for number in numbers:
+            agreed = self._agreed[number]
             for name, item in vars(self._objects[number]).items():
+                old = agreed.get(name)
+                if old and old.item is item and not old.may_change:
+                    continue
                 attribute = self._tokens(item)
-                if self._agreed[number].get(name) != encode(attribute):
-                    self._agreed[number][name] = encode(attribute)
+                agreed[name] = _agree_on(item, attribute)
+                if not old or old.content != agreed[name].content:
                     changes.append([number, name, attribute])
-            numbers += list(self._agreed)[len(numbers) :]  # Its attributes may hold new ones.
+            if len(numbers) < len(self._agreed):  # Its attributes hold new objects.
+                numbers += list(self._agreed)[len(numbers) :]
         return {"value": tokens, "changes": changes}
 
     def _unpack(self, message: Message) -> Any:
         value = self._value(iter(message["value"]))
         for number, name, tokens in message["changes"]:
             item = self._value(iter(tokens))
-            self._agreed[number][name] = encode(self._tokens(item))
+            self._agreed[number][name] = _agree_on(item, self._tokens(item))
             vars(self._objects[number])[name] = item
         return value
 

@@ -22,7 +22,7 @@ def shorter_scripts(
     def gives(steps: list[Step], number: int, value: Any) -> bool:
         nonlocal replayed
         replayed += len(steps)
-        if replayed > _MAX_REPLAYED or not steps or steps[-1].result != number:
+        if not steps or steps[-1].result != number:
             return False
         try:
             return agrees(run(Script(steps, (number,))), [value], tolerance=1e-12)
@@ -31,14 +31,19 @@ def shorter_scripts(
 
     found: dict[tuple[Step, ...], Script] = {}
     for number, value in zip(script.compared, expected):
+        if replayed > _MAX_REPLAYED:
+            break
         everything = fewest = [step for step in script.steps if step.result <= number]
         for step in reversed(everything[:-1]):
+            if replayed > _MAX_REPLAYED:
+                break
             fewer = list(_without(fewest, step.result))
             if len(fewer) < len(fewest) and gives(fewer, number, value):
                 fewest = fewer
         found[tuple(fewest)] = Script(fewest, (number,))
         for step in everything:
-            if step not in fewest and step.action in ("call", "set", "operator"):
+            may_matter = step.action in ("call", "set", "operator") and replayed <= _MAX_REPLAYED
+            if may_matter and step not in fewest:
                 more = _with_inputs(everything, {each.result for each in (*fewest, step)})
                 if gives(more, number, value):
                     found[tuple(more)] = Script(more, (number,))
