@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from gradkit.core.compare import TOLERANCE, Leaf, leaves
+from gradkit.core.compare import TOLERANCE, Leaf, agrees, leaves
 from gradkit.core.question_rules import BROKEN_RULE
 from gradkit.core.reply import FATAL, Fault, Invocation, Reply
 from gradkit.core.suite import Judge
@@ -22,11 +22,12 @@ class Case:
     tolerance: float = TOLERANCE
     keywords: list[str] = field(default_factory=list)  # the names of the last arguments
 
-    def apply(self, function: Callable[..., Any]) -> Any:
-        return Invocation("", self.args, tuple(self.keywords)).apply(function)
+    def apply(self, function: Callable[..., Any], args: list[Any] | None = None) -> Any:
+        """Call `function` on its arguments, or on others in their place."""
+        return Invocation("", args or self.args, tuple(self.keywords)).apply(function)
 
     def accepts(self, value: Any) -> bool:
-        return all(map(self.accepts_leaf, leaves(value, self.expected)))
+        return agrees(value, self.expected, self.slack, self.tolerance)
 
     def accepts_leaf(self, leaf: Leaf) -> bool:
         return leaf.agrees(self.slack, self.tolerance)

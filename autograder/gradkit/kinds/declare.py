@@ -4,7 +4,7 @@ import hashlib
 import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from types import CodeType
@@ -60,7 +60,7 @@ class Declared(ABC):
 
     def call(self, case: Case) -> Any:
         """What the reference gives for one of its cases."""
-        return replace(case, args=from_wire(case.args, {})).apply(self.function)
+        return case.apply(self.function, from_wire(case.args, {}))
 
     def scoring_functions(self) -> list[str]:
         return []

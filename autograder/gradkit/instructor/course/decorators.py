@@ -52,7 +52,7 @@ def _decorator(
     scope, file = caller.f_globals, caller.f_code.co_filename
     is_bare = any(getattr(each, "__globals__", None) is scope for each in questions)
     if not questions or is_bare:
-        raise TypeError(f'name the question, as in @{kind}("softmax")')
+        raise TypeError(f'name the question, as in @{kind}("my_function")')
     for each in questions:
         if not (isinstance(each, str | property) or callable(each)):
             raise TypeError(f"{each!r} is neither a question's name nor its function")

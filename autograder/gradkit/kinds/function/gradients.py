@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -111,7 +111,7 @@ class Differences:
         args = list(self._case.args)
         for position, point in zip(self._positions, self._shaped(flat)):
             args[position] = point
-        loss = replace(self._case, args=args).apply(self._gradient.of)
+        loss = self._case.apply(self._gradient.of, args)
         return float(loss[0] if isinstance(loss, tuple | list) else loss)
 
     def _shaped(self, flat: Array) -> Any:

@@ -132,6 +132,8 @@ def _form(e: Evidence) -> Finding | None:
         return "wrong-table", f"{e.subject} {e.leaf.table_difference(case.slack, case.tolerance)}."
     if isinstance(expected, dict):
         return _keys(e.subject, got, expected)
+    if isinstance(got, dict):
+        return "wrong-type", f"{e.subject} is a dict, which is not what the docstring asks."
     if isinstance(expected, str):
         return _text(e.subject, got, expected)
     if expected is None:
