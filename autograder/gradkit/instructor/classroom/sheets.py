@@ -80,7 +80,7 @@ def read_sheet(path: Path, is_header: HeaderTest, wanted: str) -> Sheet:
 def _tabs(path: Path, content: bytes) -> Iterator[Sheet]:
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
     for name in workbook.sheet_names:
-        tab = workbook.get_sheet_by_name(name, load_merged_cells=False)
+        tab = workbook.get_sheet_by_name(name)
         rows = tab.to_python(skip_empty_area=False)
         yield Sheet(path, [[_as_text(cell) for cell in row] for row in rows], name)
 
