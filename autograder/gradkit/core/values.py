@@ -152,6 +152,12 @@ class _Converter:
             raise TooLargeError
 
 
+def is_data(value: Any) -> bool:
+    """Whether it holds only arrays, numbers, text and None, and so no object or function."""
+    data = np.ndarray | np.generic | int | float | str | None
+    return all(isinstance(leaf, data) for _, leaf in iter_leaves(value))
+
+
 def contents(value: Any) -> bytes:
     """The numbers in a returned value, to see later whether it has been written over."""
     if isinstance(value, (np.ndarray, float)):  # by far the most common

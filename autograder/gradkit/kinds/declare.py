@@ -112,6 +112,11 @@ def require_public(function: Function) -> Function:
     return function
 
 
+def require_tolerance(tolerance: float) -> None:
+    if not 0 <= tolerance < 1:
+        raise ValueError("a tolerance must be from 0 to below 1")
+
+
 def require_sound_checks(weights: list[Weight], entries: list[Sequence[Any]]) -> None:
     if not entries or not (weights[0].public and weights[0].hidden):
         raise ValueError("a question's first check must be both public and hidden")

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from gradkit.core.suite import RecordedCall
-from gradkit.core.values import iter_leaves, to_wire
+from gradkit.core.values import is_data, to_wire
 from gradkit.core.wire import encode
 from gradkit.instructor.course.loader import Course
 from gradkit.kinds.suite import Suite
@@ -32,10 +32,10 @@ def record_calls(suite: Suite, course: Course) -> list[RecordedCall]:
         name = others.get(frame.f_code)
         if name and event == "call":
             args = [frame.f_locals.get(each) for each in course.questions[name].parameters]
-            under_way.append(to_wire(args) if _is_data(args) else None)
+            under_way.append(to_wire(args) if is_data(args) else None)
         elif name and event == "return":
             recorded = under_way.pop()
-            if recorded is not None and returned is not None and _is_data(returned):
+            if recorded is not None and returned is not None and is_data(returned):
                 call = RecordedCall(name, recorded, to_wire(returned))
                 calls[encode(call)] = call
 
@@ -49,8 +49,3 @@ def record_calls(suite: Suite, course: Course) -> list[RecordedCall]:
     finally:
         sys.setprofile(profiler)
     return list(calls.values())
-
-
-def _is_data(value: Any) -> bool:
-    data = np.ndarray | np.generic | int | float | str | None
-    return all(isinstance(leaf, data) for _, leaf in iter_leaves(value))

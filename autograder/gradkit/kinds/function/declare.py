@@ -23,6 +23,7 @@ from gradkit.kinds.declare import (
     require_public,
     require_routines,
     require_sound_checks,
+    require_tolerance,
     sendable,
 )
 from gradkit.kinds.draw import Draw
@@ -67,8 +68,7 @@ class Check:
     ties: bool = False  # each entry makes three calls, in which `r` repeats the values it draws
 
     def __post_init__(self) -> None:
-        if not 0 <= self.tolerance < 1:
-            raise ValueError("a tolerance must be from 0 to below 1")
+        require_tolerance(self.tolerance)
         if self.time_limit is not None and not (2 <= self.time_limit < inf and self.public):
             raise ValueError("a time_limit must be 2 or more, and its check must be public")
 

@@ -18,7 +18,7 @@ from gradkit.core.question_rules import QuestionRules
 from gradkit.core.reply import ATTRIBUTES, OBJECTS
 from gradkit.core.steps import Script, replay
 from gradkit.core.suite import Weight
-from gradkit.core.values import changed, from_wire, iter_leaves
+from gradkit.core.values import changed, from_wire, is_data
 from gradkit.kinds.declare import (
     AUTOMATIC,
     Declared,
@@ -27,6 +27,7 @@ from gradkit.kinds.declare import (
     expected_value,
     require_routines,
     require_sound_checks,
+    require_tolerance,
 )
 from gradkit.kinds.draw import Draw
 from gradkit.kinds.objects.shortening import shorter_scripts
@@ -50,8 +51,7 @@ class Steps:
     hidden: bool = True
 
     def __post_init__(self) -> None:
-        if not 0 <= self.tolerance < 1:
-            raise ValueError("a tolerance must be from 0 to below 1")
+        require_tolerance(self.tolerance)
 
 
 class StepsQuestion(Declared):
@@ -149,7 +149,7 @@ class StepsQuestion(Declared):
             calls = self._direct_calls(case)
             if not calls:
                 raise ValueError(f'the steps of "{check.name}" never use {self.name} themselves')
-            if not _is_data(calls):
+            if not is_data(calls):
                 suite.sharing = OBJECTS
             suite.form = form_of(calls[-1][-1]) if suite.sharing == ATTRIBUTES else ""
             replay_case = partial(self._replay, case.args)
@@ -182,8 +182,3 @@ class StepsQuestion(Declared):
         finally:
             sys.setprofile(profiler)
         return calls
-
-
-def _is_data(value: Any) -> bool:
-    data = np.ndarray | np.generic | int | float | str | None
-    return all(isinstance(leaf, data) for _, leaf in iter_leaves(value))

@@ -7,6 +7,7 @@ from gradkit.instructor.classroom.gradebooks.gradebook import (
     Gradebook,
     Wanted,
     choose_column,
+    column_titles,
     full_name,
     read_maximum,
 )
@@ -23,12 +24,7 @@ def is_header(row: list[str], below: list[str]) -> bool:
 
 
 def read(sheet: Sheet, wanted: Wanted) -> Gradebook:
-    titles = {
-        index: match[1]
-        for index, heading in enumerate(sheet.headings)
-        if (match := _GRADE.fullmatch(heading))
-    }
-    column = choose_column(sheet, titles, wanted)
+    column = choose_column(sheet, column_titles(sheet, _GRADE), wanted)
     stated = _MAXIMUM.search(sheet.headings[column])
     maximum = read_maximum(sheet, sheet.header, stated[1] if stated else "")
     students = [student for row in sheet.body() if (student := _student(sheet, row)).key]

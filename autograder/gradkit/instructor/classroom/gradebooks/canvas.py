@@ -7,6 +7,7 @@ from gradkit.instructor.classroom.gradebooks.gradebook import (
     Gradebook,
     Wanted,
     choose_column,
+    column_titles,
     full_name,
     read_maximum,
 )
@@ -22,12 +23,7 @@ def is_header(row: list[str], below: list[str]) -> bool:
 
 
 def read(sheet: Sheet, wanted: Wanted) -> Gradebook:
-    titles = {
-        index: match[1]
-        for index, heading in enumerate(sheet.headings)
-        if (match := _ASSIGNMENT.fullmatch(heading))
-    }
-    column = choose_column(sheet, titles, wanted)
+    column = choose_column(sheet, column_titles(sheet, _ASSIGNMENT), wanted)
     students, points_rows = [], []
     for row in sheet.body():
         if re.search(r"\d", sheet.cell(row, sheet.column("id"))):

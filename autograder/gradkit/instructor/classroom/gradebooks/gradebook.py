@@ -52,6 +52,12 @@ class Gradebook:
             raise UserError(f"{self.sheet.path} lists no students with their ids.")
 
 
+def column_titles(sheet: Sheet, heading: re.Pattern[str]) -> dict[int, str]:
+    """For each column whose heading fits the pattern, the pattern's first group."""
+    matches = enumerate(map(heading.fullmatch, sheet.headings))
+    return {index: match[1] for index, match in matches if match}
+
+
 def choose_column(sheet: Sheet, titles: dict[int, str], wanted: Wanted) -> int:
     """The column with exactly the wanted name. `titles` are the assignments' bare headings."""
     names = [wanted.column] if wanted.column else [wanted.assignment, wanted.title]
