@@ -11,7 +11,7 @@ from gradkit.kinds.function.declare import Question as FunctionQuestion
 from gradkit.kinds.function.gradients import Gradient
 from gradkit.kinds.objects.declare import Steps, StepsQuestion
 from gradkit.kinds.objects.tracing import keep
-from gradkit.kinds.training.declare import Training
+from gradkit.kinds.training.declare import Prediction, Training
 
 __all__ = [
     "Arguments",
@@ -21,6 +21,7 @@ __all__ = [
     "Draw",
     "Gradient",
     "Number",
+    "Prediction",
     "Question",
     "Steps",
     "Training",

@@ -1,1 +1,1 @@
-"""An accuracy check: have a function train a model, and then score the model."""
+"""Accuracy checks: have a function train a model, and then score the model or its predictions."""

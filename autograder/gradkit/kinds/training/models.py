@@ -8,8 +8,8 @@ from gradkit.core.compare import to_array
 from gradkit.core.reply import Reply
 from gradkit.core.suite import Array, BrokenError
 from gradkit.kinds.training.task import TrainingTask
+from gradkit.kinds.training.trainer import DIVERGED, LINEAR
 
-LINEAR = "linear-model"
 _MIN_CURVATURE = 1e-4  # the share of the outputs' variance that no linear model explains
 
 
@@ -35,7 +35,7 @@ def read_model(task: TrainingTask, reply: Reply) -> list[Array]:
         need = f"lead from {ends[0]} inputs to {ends[1]} outputs, with each W (outputs, inputs)"
         raise BrokenError(symptom, f"The shapes are {shapes}. They must {need} and b (outputs,).")
     if not all((abs(p) < 1e12).all() for p in model):
-        raise BrokenError("diverged", "The parameters have grown without bound, or are NaN.")
+        raise BrokenError(DIVERGED, "The parameters have grown without bound, or are NaN.")
     return model
 
 

@@ -11,16 +11,25 @@ FULL_BAR = "full bar"
 
 
 @dataclass
-class TrainingTask:
+class Task:
     X: Array
     Y: Array
     splits: list[tuple[Array, Array]]  # validation rows, then held-out rows if they are known
-    score: Callable[..., float]  # (model, X, Y, then course functions by name)
     metric: str
     bars: tuple[float, float]
+    seed: int
+
+
+@dataclass
+class TrainingTask(Task):
+    score: Callable[..., float]  # (model, X, Y, then course functions by name)
     max_layers: int
     max_parameters: int
-    seed: int
+
+
+@dataclass
+class PredictionTask(Task):
+    classes: int
 
 
 def named_functions(score: Callable[..., float]) -> list[str]:

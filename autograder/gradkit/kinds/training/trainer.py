@@ -1,7 +1,9 @@
-"""Have the student's function train a model, and then score the model ourselves."""
+"""Have the student's function train with up to three seeds, and see that it follows its data."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import NamedTuple
+from math import inf
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,60 +13,76 @@ from gradkit.core.reply import Reply
 from gradkit.core.suite import REPEATED, UNCHANGED, Array, BrokenError
 from gradkit.core.wire import Rng
 from gradkit.execution.submission import WorkerSession
-from gradkit.kinds.suite import Function, Suite, SuiteRun, Workers
-from gradkit.kinds.training.models import LINEAR, read_model
-from gradkit.kinds.training.task import FULL_BAR, LOWER_BAR, TrainingTask
+from gradkit.kinds.suite import Suite, SuiteRun, Workers
+from gradkit.kinds.training.task import FULL_BAR, LOWER_BAR, Task
 
 SEEDS = 3
 BELOW_BAR = "below-bar"
 IGNORES_DATA = "ignores-data"
+DIVERGED = "diverged"
+LINEAR = "linear-model"
+ALL_ROWS = slice(None)
 _CONTROL_ROWS = 64
 
 
 class Order(NamedTuple):
-    """A rearrangement of the columns, so that weights from elsewhere are of no use."""
+    """A rearrangement of the data, so that weights or answers from elsewhere are of no use."""
 
-    features: Array
-    targets: Array  # For a single column of labels, [1, 0] swaps the two classes.
+    shuffles: list[Array]  # of the inputs
+    targets: Array  # of the classes or the outputs
     seed: int
-
-    def apply(self, X: Array, Y: Array) -> tuple[Array, Array]:
-        if Y.shape[1] == 1:
-            return X[:, self.features], 1 - Y if self.targets[0] else Y
-        return X[:, self.features], Y[:, self.targets]
 
 
 class Trained(NamedTuple):
     order: Order
     result: CaseResult
-    scores: list[float]  # on each of the task's splits
+    scores: list[float]  # The last is on the rows that decide.
 
 
 @dataclass
-class Trainer:
+class Trainer(ABC):
     suite: Suite
-    task: TrainingTask
+    task: Task
     workers: Workers
-    scoring_functions: dict[str, Function]
     hidden: bool
 
-    def run(self) -> SuiteRun:
+    @abstractmethod
+    def _permutation_sizes(self) -> list[int]:
+        """Those of an Order's shuffles, and then that of its targets."""
+
+    @abstractmethod
+    def _arguments(self, order: Order, rows: slice) -> list[Any]:
+        """All but the generator, for training on these rows."""
+
+    @abstractmethod
+    def _scores(self, reply: Reply, order: Order) -> list[float]:
+        """Raise BrokenError if the result cannot be scored."""
+
+    @abstractmethod
+    def _control_score(self, reply: Reply, order: Order, rows: slice) -> float:
+        """The score against this order's targets, after training on these rows."""
+
+    @abstractmethod
+    def _least_lead(self) -> float:
+        """What the control must show after training on all the rows."""
+
+    def run(self, control: bool = True) -> SuiteRun:
         """Train with up to three seeds. A bar is met when any of them reaches it."""
         task, run = self.task, SuiteRun(self.suite, self.hidden)
         rng = np.random.default_rng(task.seed)
         models: list[Trained] = []
         with self.workers.fresh(self.workers.limits["training_seconds"]) as session:
             for _ in range(SEEDS):
-                order = _draw_order(task, rng)
-                result = self._train(session, order, slice(None), self.hidden)
+                *shuffles, targets = map(rng.permutation, self._permutation_sizes())
+                order = Order(shuffles, targets, int(rng.integers(1 << 32)))
+                result = self._train(session, order, ALL_ROWS, self.hidden)
                 run.results.append(result)
                 run.used |= session.used
                 try:
-                    model = read_model(task, result.reply)
-                    scores = [self._score(model, *order.apply(*rows)) for rows in task.splits]
+                    scores = self._scores(result.reply, order)
                 except BrokenError as error:
                     run.failures[LOWER_BAR] = Failure(result, error.symptom, error.seen)
-                    if error.symptom in ("diverged", LINEAR):  # Another seed may do better.
+                    if error.symptom in (DIVERGED, LINEAR):  # Another seed may do better.
                         continue
                     break
                 models.append(Trained(order, result, scores))
@@ -74,7 +92,8 @@ class Trainer:
         if models:
             best = max(models, key=lambda each: each.scores[-1])
             run.failures = missed_bars(task, best.result, run.scores[-1])
-            run.failures |= self._control(best, run.passed_first_check)
+            if control:
+                run.failures |= self._control(best, run.passed_first_check)
             if best.result.reply.changed:
                 run.failures[UNCHANGED] = Failure(best.result)
         return run
@@ -86,7 +105,7 @@ class Trainer:
         """
         moved = best.order._replace(targets=np.roll(best.order.targets, 1))
         # Each try comes with the lead that it must show. A few rows are usually enough.
-        tries = [(slice(None), 0.6 * self.task.bars[0])]
+        tries = [(ALL_ROWS, self._least_lead())]
         if len(self.task.X) > 4 * _CONTROL_ROWS:
             tries.insert(0, (slice(_CONTROL_ROWS), 0.1))
         for rows, lead in tries:
@@ -100,37 +119,25 @@ class Trainer:
                     again = self._train(session, moved, rows, hidden=True).reply
                     repeats = again.fault or agrees(again.value, reply.value, 1e-3)
                     return {} if repeats else {REPEATED: Failure(best.result)}
-        seen = "The model does not follow the targets in Y."
+        seen = f"The model does not follow the targets in {self.suite.parameters[1]}."
         return {LOWER_BAR: Failure(best.result, IGNORES_DATA, seen)}
 
     def _lead(self, reply: Reply, given: Order, other: Order, rows: slice) -> float:
         """How much better the model does on the targets that it was given than on the others."""
-        X, Y = self.task.X[rows], self.task.Y[rows]
         try:
-            model = read_model(self.task, reply)
-            return self._score(model, *given.apply(X, Y)) - self._score(model, *other.apply(X, Y))
+            return self._control_score(reply, given, rows) - self._control_score(reply, other, rows)
         except BrokenError:
-            return 0
+            return -inf
 
     def _train(self, session: WorkerSession, order: Order, rows: slice, hidden: bool) -> CaseResult:
-        case = Case([*order.apply(self.task.X[rows], self.task.Y[rows]), Rng(order.seed)])
+        case = Case([*self._arguments(order, rows), Rng(order.seed)])
         (reply,) = session.call([self.suite.invocation(case)], hidden=hidden)
         return CaseResult(LOWER_BAR, case, reply)
 
-    def _score(self, model: list[Array], X: Array, Y: Array) -> float:
-        with np.errstate(all="ignore"):
-            value = self.task.score(model, X, Y, **self.scoring_functions)
-        return round(max(-1.0, float(np.asarray(value).item())), 6)
 
-
-def missed_bars(task: TrainingTask, result: CaseResult, score: float) -> dict[str, Failure]:
+def missed_bars(task: Task, result: CaseResult, score: float) -> dict[str, Failure]:
     failure = Failure(result, BELOW_BAR, "The model has learnt something, but not enough.")
     if score < task.bars[0] / 2:
         seen = "The model has learnt little or nothing from the data."
         failure = Failure(result, "learns-little", seen)
     return {check: failure for check, bar in zip((LOWER_BAR, FULL_BAR), task.bars) if score < bar}
-
-
-def _draw_order(task: TrainingTask, rng: np.random.Generator) -> Order:
-    features, targets = task.X.shape[1], max(task.Y.shape[1], 2)
-    return Order(rng.permutation(features), rng.permutation(targets), int(rng.integers(1 << 32)))
