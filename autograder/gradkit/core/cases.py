@@ -55,6 +55,13 @@ class CaseResult:
     used: frozenset[str] = frozenset()  # the questions that it reached, where that is known
     shortest: "CaseResult | None" = None  # a smaller case that fails in the same way
 
+    @property
+    def is_finite(self) -> bool:
+        found = (leaf for _, leaf in iter_leaves(self.reply.value))
+        return all(
+            np.isfinite(leaf).all() for leaf in found if isinstance(leaf, np.ndarray | float)
+        )
+
     def behaviour(self) -> list[Any]:
         """All that tells one mistake from another, as plain data."""
         reply = self.reply
@@ -81,6 +88,10 @@ class Failure:
     @property
     def broke_a_rule(self) -> bool:
         return self.fault is not None and self.fault.kind == BROKEN_RULE
+
+    @property
+    def is_stub(self) -> bool:
+        return self.fault is not None and self.fault.kind == "NotImplementedError"
 
     @property
     def never_ran(self) -> bool:

@@ -1,5 +1,6 @@
 """Write a value as text: cut short for reading, or as Python that makes it again."""
 
+import inspect
 from itertools import islice
 from typing import Any
 
@@ -8,7 +9,6 @@ import numpy as np
 from gradkit.core.reply import printable
 from gradkit.core.tables import Cell, Column, Table
 from gradkit.core.tensors import Tensor
-from gradkit.core.values import iter_leaves
 from gradkit.core.wire import Opaque, Rng
 
 WIDTH = 76
@@ -49,7 +49,7 @@ def show(value: Any, depth: int = 0) -> str:
     if isinstance(value, float):
         return f"{value:.8g}"
     if callable(value):
-        return f"the function {value.__name__} in {value.__module__.replace('.', '/')}.py"
+        return f"{value.__name__} in {value.__module__.replace('.', '/')}.py"
     return source(value)[:100]
 
 
@@ -71,11 +71,20 @@ def source(value: Any) -> str:
     return str(value.__name__) if callable(value) else ascii(value)
 
 
-def imports_for(value: Any) -> list[str]:
-    """The imports that `source(value)` needs, beside NumPy's."""
-    needed = {Table: "import pandas as pd", Tensor: "import torch"}
-    types = {type(leaf) for _, leaf in iter_leaves(value)}
-    return [line for kind, line in needed.items() if kind in types]
+def kind_of(value: Any) -> str:
+    """Its type, with its shape or its length."""
+    if isinstance(value, np.ndarray):
+        entries = {"f": "", "i": "int ", "b": "bool "}.get(value.dtype.kind, f"{value.dtype} ")
+        return f"{entries}array {value.shape}"
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, list | tuple | dict | set):
+        return f"{type(value).__name__} of {len(value)}"
+    if value is None:
+        return "None"
+    if inspect.isroutine(value) or isinstance(value, np.ufunc):
+        return "function"
+    return type(value).__name__
 
 
 def _show_table(table: Table) -> str:

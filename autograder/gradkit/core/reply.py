@@ -66,7 +66,6 @@ class Reply:
     changed: tuple[int, ...] = ()  # positions of the arguments that it changed
     overwrote: bool = False  # whether it changed what the call before it had returned
     printed: str = ""
-    first_nan: tuple[Frame, ...] = ()  # where NumPy first met an overflow or an invalid value
     callbacks: list[Callback] = field(default_factory=list)
     seconds: float = 0  # of CPU time, by the worker's own account
 

@@ -7,8 +7,15 @@ FORMAT = 1
 State = Literal["passed", "wrong", "not started", "waiting"]
 
 
-class CheckResult(TypedDict):
-    """One pass-or-fail check. It is also one Otter test case."""
+class _CheckExtras(TypedDict, total=False):
+    note: str  # why it earns nothing though it passes, or the reason for partial credit
+
+
+class CheckResult(_CheckExtras):
+    """One pass-or-fail check, which is also one Otter test case. A last one may be partial credit.
+
+    A question's score is the sum of the points of those that pass.
+    """
 
     name: str
     hidden: bool
@@ -16,7 +23,22 @@ class CheckResult(TypedDict):
     points: float
 
 
-class QuestionResult(TypedDict):
+class Spot(TypedDict):
+    """A place in the student's code."""
+
+    file: str
+    line: int  # from 1
+    code: str  # the part of that line
+    column: int  # where that part starts, from 0
+    what: str  # the kind of slip, or what happened there
+
+
+class _QuestionExtras(TypedDict, total=False):
+    spots: list[Spot]  # Only results that were stored by an earlier release lack it.
+    ladder: list[str]  # in check.py alone: the feedback, in steps that each show more
+
+
+class QuestionResult(_QuestionExtras):
     name: str
     score: float
     max_score: float

@@ -25,6 +25,10 @@ def table(rows: list[tuple[str, str]]) -> str:
     return indent([name.ljust(width) + text.replace("\n", margin) for name, text in rows])
 
 
+def listed(items: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
 def printout(printed: str) -> str:
     lines = printed.rstrip().splitlines()
     if len(lines) > _MAX_PRINTED_LINES:

@@ -7,8 +7,11 @@ To add a request: write its record here with `@message`, and its handler in `Run
 from collections.abc import Callable
 from typing import Annotated, Any, NamedTuple, Protocol, TypeVar
 
+import numpy as np
+
+from gradkit.core.inspection import Operand, Span, Variable
 from gradkit.core.question_rules import QuestionRules
-from gradkit.core.reply import Fault, Frame, Invocation, Reply, printable
+from gradkit.core.reply import Fault, Invocation, Reply, printable
 from gradkit.core.wire import Channel, Handle, Opaque, WireError, is_plain
 from gradkit.execution.records import Parser, parser, without_defaults
 
@@ -18,6 +21,8 @@ _PARSERS: dict[str, Parser] = {}
 
 Plain = Annotated[Any, is_plain]
 Argument = Annotated[Any, lambda value: isinstance(value, Handle) or is_plain(value)]
+Costs = Annotated[Any, lambda value: isinstance(value, np.ndarray) and value.ndim == 1]
+Path = tuple[int, ...]  # a version of a function; see worker/repair/versions.py
 
 
 def message(record: _Record) -> _Record:
@@ -91,7 +96,6 @@ class Outcome(NamedTuple):
     changed: tuple[int, ...] = ()
     overwrote: bool = False
     printed: str = ""
-    first_nan: tuple[Frame, ...] = ()
     milliseconds: int = 0
 
     def to_reply(self, max_printed: int) -> Reply:
@@ -102,7 +106,6 @@ class Outcome(NamedTuple):
             changed=self.changed,
             overwrote=self.overwrote,
             printed=self.printed and printable(self.printed[:max_printed]),
-            first_nan=Fault("", "", self.first_nan).cleaned().frames if self.first_nan else (),
             seconds=self.milliseconds / 1000,
         )
 
@@ -178,6 +181,74 @@ class Stopped(NamedTuple):
     """The worker ran into a limit. The last outcome says which."""
 
     outcomes: list[Outcome]
+
+
+# Requests in the search for a slip. Each but Open gets one report before its end.
+
+
+@message
+class Open(NamedTuple):
+    question: str
+    sources: dict[str, bytes]
+
+
+@message
+class Inspect(NamedTuple):
+    """Watch one version make these calls. It gets an Inspection."""
+
+    path: Path
+    calls: list[Invocation]
+    max_steps: int
+    propose: bool  # whether to think of edits to it
+
+
+@message
+class Try(NamedTuple):
+    """Have each version make all the calls. It gets Tried."""
+
+    paths: list[Path]
+    calls: list[Invocation]
+    max_steps: int
+
+
+@message
+class Describe(NamedTuple):
+    """It gets Edited, with that one version."""
+
+    path: Path
+
+
+@message
+class MendSyntax(NamedTuple):
+    """It gets Edited, with some versions that compile."""
+
+    place: Place
+
+
+@message
+class Inspection(NamedTuple):
+    costs: Costs  # of each edit that is proposed, in rising order
+    steps: int
+    operations: int  # how many different operators, calls and indices ran
+    variables: list[Variable]
+    failed: Span | None  # what raised an exception
+    operands: list[Operand]  # of that
+    not_finite: Span | None  # where NaN or infinity first arose
+
+
+@message
+class Tried(NamedTuple):
+    steps: list[int]  # of each version
+
+
+class Version(NamedTuple):
+    modules: dict[str, str]  # the text of those that were edited
+    spans: list[Span]  # the places of the edits, in the student's own text
+
+
+@message
+class Edited(NamedTuple):
+    versions: list[Version]
 
 
 # What a worker reports on the way. These get no answer.

@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
 from gradkit.core.question_rules import QuestionRules
@@ -81,8 +81,17 @@ class CompiledSubmission:
                     compiled[name] = answer.statements
         return compiled
 
+    def edited(self, sources: Mapping[str, bytes]) -> "CompiledSubmission":
+        """A copy with some of its modules replaced."""
+        compiled = {name: code for name, code in self.compiled.items() if name not in sources}
+        everything = {**self.sources, **sources}
+        return replace(self, sources=everything, compiled=compiled, notes={}, skipped=[])
+
+    def lines(self, module: str) -> list[str]:
+        return to_text(self.sources[module]).split("\n") if module in self.sources else []
+
     def line(self, frame: Frame) -> str:
-        lines = to_text(self.sources.get(frame.module, b"")).split("\n")
+        lines = self.lines(frame.module)
         return lines[frame.line - 1].strip() if 0 < frame.line <= len(lines) else ""
 
     @contextmanager
@@ -140,6 +149,7 @@ class WorkerSession:
         self.fatal = Fault("deadline") if time.monotonic() > submission.deadline else None
         self.module = ""
         self.used: set[str] = set()  # the course functions that the last calls reached
+        self.report: Message | None = None  # what the last request found, if it asked for that
 
     def load(self, module: str) -> Place | None:
         """Import `module`. Return the top-level statement that ended the worker, if one did."""
@@ -183,8 +193,13 @@ class WorkerSession:
         """
         self._secret = self._secret or hidden
         self._arguments, self._callbacks, self.used = arguments, {}, set()
+        self.report = None
         replies = [] if self.fatal else self._collect(request)
         return replies + [Reply(fault=self.fatal) for _ in arguments[len(replies) :]]
+
+    def limit_each_answer(self) -> None:
+        """For answers that are not kept: each must fit the limit on results, but not their sum."""
+        self._connection.passed_on += (messages.Done, messages.Inspection, RunFunction)
 
     def relay(self, step: Invocation | FunctionResult) -> Reply | RunFunction:
         """As a stand-in: begin or resume one call, until it ends or needs a function run."""
@@ -239,6 +254,8 @@ class WorkerSession:
             case messages.Note(fault):
                 if not self._secret:
                     self._submission.note(fault.cleaned())
+            case messages.Inspection() | messages.Tried() | messages.Edited() if not self.report:
+                self.report = message
             case messages.Again(position):
                 self._callbacks.pop(position, None)
             case messages.AskStandIn(name, args, keywords, sharing) if (

@@ -15,6 +15,10 @@ class SuiteSource(Protocol):
     def module_of(self) -> Mapping[str, str]:
         """Each question's module, in course order."""
 
+    @property
+    def slip_credit(self) -> float:
+        """The share of its points that work gets if one small edit would earn them."""
+
     def public(self, name: str) -> Suite: ...
 
     def known_mistakes(self, name: str) -> list[KnownMistake]: ...

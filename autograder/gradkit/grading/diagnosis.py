@@ -12,32 +12,53 @@ from gradkit.grading.context import SuiteSource
 from gradkit.kinds.suite import SuiteRun
 
 
-def diagnose(run: SuiteRun, source: SuiteSource, limits: dict[str, float]) -> Diagnosis:
-    """Explain the run's first failure, by the surest means that applies."""
+def diagnose(
+    run: SuiteRun, source: SuiteSource, limits: dict[str, float], is_located: bool = False
+) -> Diagnosis:
+    """Explain the run's first failure, by the surest means that applies.
+
+    The check's own hint is general, so it is left out once the slip `is_located`.
+    """
     check, failure = run.first_failure
     fault = None if check == UNCHANGED else failure.fault
     if fault and not faults.is_exception(fault):
         return faults.describe(fault, limits)
-    if not run.suite.is_explained(run):
-        known = _recognise(run, source.known_mistakes(run.suite.name))
-        if known:
-            return Diagnosis(known.id, f"{failure.seen} {known.hint}".strip())
     if fault:
-        return faults.describe(fault, limits)
-    if failure.symptom:
-        return Diagnosis(failure.symptom, failure.seen)
-    return run.suite.diagnose(run)
+        seen = faults.describe(fault, limits)
+    elif failure.symptom:
+        seen = Diagnosis(failure.symptom, failure.seen)
+    else:
+        seen = run.suite.diagnose(run)
+    if run.suite.is_explained(run):
+        return seen
+    known = recognise(run, source.known_mistakes(run.suite.name))
+    if known:
+        first = seen.hint if fault else failure.seen
+        return Diagnosis(known.id, f"{first} {known.hint}".strip())
+    is_ordinary = check == run.suite.weights[0].check
+    is_needless = is_ordinary if fault else is_located or failure.symptom
+    return (
+        seen if is_needless else seen._replace(hint=f"{seen.hint} {run.suite.advice(run)}".strip())
+    )
 
 
-def _recognise(run: SuiteRun, catalogue: list[KnownMistake]) -> KnownMistake | None:
+def known_by_results(run: SuiteRun, catalogue: list[KnownMistake]) -> KnownMistake | None:
+    """The known mistake that gives the same results on every public input."""
+    behaviour = run.suite.signature(run).behaviour or []
+    for known in catalogue:
+        theirs = known.signature.behaviour
+        if theirs and len(theirs) == len(behaviour) and all(map(_alike, behaviour, theirs)):
+            return known
+    return None
+
+
+def recognise(run: SuiteRun, catalogue: list[KnownMistake]) -> KnownMistake | None:
     symptom, behaviour = run.suite.signature(run)
     if not behaviour:
         matches = [known for known in catalogue if known.signature.symptom == symptom]
         return matches[0] if symptom and matches else None
-    for known in catalogue:
-        theirs = known.signature.behaviour or []
-        if len(theirs) == len(behaviour) and all(map(_alike, behaviour, theirs)):
-            return known
+    if known := known_by_results(run, catalogue):
+        return known
 
     # With two mistakes at once, the first may still show alone in the first failing check.
     check = run.first_failure[0]

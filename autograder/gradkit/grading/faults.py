@@ -6,11 +6,13 @@ from collections.abc import Container
 from gradkit.core.question_rules import BROKEN_RULE
 from gradkit.core.reply import Fault, Frame, printable
 from gradkit.core.suite import Diagnosis
+from gradkit.core.text import indent
 from gradkit.execution.scratch import MAX_FILES
 from gradkit.execution.submission import CompiledSubmission
+from gradkit.grading.exceptions import meaning
 
 _WORDS = {
-    "timeout": "Your code used up its CPU time. Look for a loop that never ends.",
+    "timeout": "Your code used up its CPU time. Is there a loop that never ends?",
     "killed": "Your code was stopped for using too much CPU time.",
     "asleep": "Your code stood still, waiting for something, until its time ran out.",
     "deadline": "The submission as a whole ran out of time before this could finish.",
@@ -37,18 +39,8 @@ _IDS = {
 # The ids of faults that come from the grader's rules, limits and versions.
 RULES = {"refused", "lacking", "no-such-file", "forbidden-package", "syntax-error"}
 RULES |= {"broken-rule", "timeout", "asleep", "memory", "files", "threads", "returned"}
+_NOISE = re.compile(r", with gufunc signature \S+|, slices \(`:`\).* arrays(?= are)| Use a\.any.*")
 _REMOVED = re.compile(r"was removed in the NumPy 2|`np\.\w+` was a deprecated alias")
-_ADVICE = {
-    "could not be broadcast": "Two arrays of different shapes were combined entry by entry.",
-    "mismatch in its core dimension": "The inner sizes of a matrix product differ.",
-    "not aligned": "The inner sizes of a matrix product differ.",
-    "truth value of an array": "`if`, `and`, `or` and `max` take one value, not a whole array.",
-    "arrays can be converted to Python scalars": "This needs one number, and was given an array.",
-    "positional argument": "A call's arguments do not match the function's signature.",
-    "'NoneType'": "A value here is None: it came from a call that returns nothing.",
-    "bitwise_xor": "In Python, a power is written with **, not ^.",
-    "'str' object is not callable": "A name in quotes is only text. Look up the function it names.",
-}
 
 
 def is_exception(fault: Fault) -> bool:
@@ -69,8 +61,10 @@ def describe(fault: Fault, limits: dict[str, float]) -> Diagnosis:
     """The fault's short id, and a sentence or two."""
     if fault.kind in _WORDS:
         words = _WORDS[fault.kind].format(message=fault.message, max_files=MAX_FILES, **limits)
+        if fault.kind == "syntax":
+            words = f"{words} {meaning(fault.kind, fault.message)}".strip()
         return Diagnosis(_IDS.get(fault.kind, fault.kind), words)
-    error = f"{fault.kind}: {fault.message.strip()}".rstrip(":. ") + "."
+    error = f"{fault.kind}: {_NOISE.sub('', fault.message).strip()}".rstrip(":. ") + "."
     if _REMOVED.search(fault.message):
         return Diagnosis(
             "removed-from-numpy", f"Your code uses a name that NumPy has removed. {error}"
@@ -80,17 +74,16 @@ def describe(fault: Fault, limits: dict[str, float]) -> Diagnosis:
     if fault.kind == "FileNotFoundError":
         rule = "Only .py files are handed in, and your code starts in an empty scratch folder."
         return Diagnosis("no-such-file", f"Your code raised {error} {rule}")
-    advice = next((text for sign, text in _ADVICE.items() if sign in fault.message), "")
-    return Diagnosis("exception", f"Your code raised {error} {advice}".strip())
+    return Diagnosis("exception", f"Your code raised {error} {meaning(*fault[:2])}".strip())
 
 
-def trace(frames: tuple[Frame, ...], submission: CompiledSubmission) -> list[str]:
+def trace(frames: tuple[Frame, ...], submission: CompiledSubmission) -> str:
     """A traceback cut to the student's own files."""
     lines = []
     for frame in {frame[:2]: frame for frame in frames}.values():
         if frame.module in submission.sources:
-            lines += [frame.place, f"    {printable(submission.line(frame)[:200])}"]
-    return lines
+            lines += [frame.place, f"  {printable(submission.line(frame)[:200])}"]
+    return indent(lines)
 
 
 def top_level_notes(

@@ -1,16 +1,27 @@
 """The words that a student reads. This module decides what may be said of a hidden run."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from gradkit.core.reply import Fault
-from gradkit.core.result import State
-from gradkit.core.text import indent, paragraphs, wrap
+from gradkit.core.reply import Fault, Frame
+from gradkit.core.result import Spot, State
+from gradkit.core.text import paragraphs, wrap
 from gradkit.grading import faults
 from gradkit.grading.diagnosis import diagnose
+from gradkit.grading.findings import Findings
 from gradkit.grading.follow_through import Grading
+from gradkit.grading.ladder import Ladder
 from gradkit.grading.verdict import Verdict
-from gradkit.kinds.suite import SuiteRun
+
+_NOT_INDENTED = (
+    "Your function returns nothing, because its code is not indented. A line belongs to a function "
+    "only if it is indented under the `def`."
+)
+_STUB_LEFT = (
+    "`raise NotImplementedError` is still there. It ends the function, so your code below it "
+    "never runs."
+)
 
 
 class Feedback(NamedTuple):
@@ -18,24 +29,32 @@ class Feedback(NamedTuple):
     text: str
     mistake: str | None = None
     hint: str = ""
+    spots: Sequence[Spot] = ()
+    ladder: Sequence[str] = ()
 
 
-def public_feedback(grading: Grading, public: Verdict) -> Feedback:
+def is_own_failure(grading: Grading, public: Verdict) -> bool:
+    """Whether it fails, and is neither waiting for another question nor still to be written."""
+    return not public.passed and _unready(grading, public) is None
+
+
+def public_feedback(grading: Grading, public: Verdict, findings: Findings) -> Feedback:
     """What is shown before grades are published."""
-    return _passed(grading, public) if public.passed else _failed(grading, public)
+    return _passed(grading, public) if public.passed else _failed(grading, public, findings)
 
 
 def final_feedback(grading: Grading, final: Verdict, public: Verdict, early: Feedback) -> Feedback:
     """What is shown afterwards. It says more than `early` only where the hidden checks differ."""
     only_hidden_decides = final.runs[0].hidden
     went_alike = final.passed == public.passed and final.replaced == public.replaced
-    if went_alike and not only_hidden_decides:
+    has_public_slip = bool(early.spots) and not final.passed
+    if (went_alike or has_public_slip) and not only_hidden_decides:
         return early
     if final.passed:
         return _passed(grading, final)
     run = final.first_failed_run
     if not run.hidden or run.suite.may_explain_hidden(run):
-        return _failed(grading, final)
+        return _failed(grading, final, Findings())
     if only_hidden_decides and not public.passed:
         return early
     return _failed_on_hidden_inputs(grading, final)
@@ -45,30 +64,60 @@ def _passed(grading: Grading, verdict: Verdict) -> Feedback:
     return Feedback("passed", paragraphs(_summary(verdict), _related(grading, verdict)))
 
 
-def _failed(grading: Grading, verdict: Verdict) -> Feedback:
-    run, context = verdict.first_failed_run, grading.context
+def _failed(grading: Grading, verdict: Verdict, findings: Findings) -> Feedback:
+    unready = _unready(grading, verdict)
+    if unready:
+        return unready
+    run, submission = verdict.first_failed_run, grading.submission
+    mistake, hint = diagnose(run, grading.context.source, submission.limits, bool(findings.repair))
+    if findings.unindented:
+        mistake, hint = "not-indented", _NOT_INDENTED
+    elif run.first_failure[1].is_stub:
+        mistake, hint = "stub-left", _STUB_LEFT
+    what = paragraphs(_summary(verdict), wrap(f"{run.suite.heading(run)} {hint}".strip()))
+    related = _related(grading, verdict)
+    if run.hidden:
+        return Feedback("wrong", paragraphs(what, related), mistake, hint)
+    ladder = Ladder(run, findings, submission)
+    place = ladder.place()
+    steps, text = ladder.steps(what, place, related)
+    if mistake not in [each.id for each in grading.context.source.known_mistakes(run.suite.name)]:
+        hint = f"{hint} {place.sentence}".strip()
+    return Feedback("wrong", text, mistake, hint, place.spots, steps)
+
+
+def _unready(grading: Grading, verdict: Verdict) -> Feedback | None:
+    """For a question that is still to be written, or that waits for another one."""
+    run = verdict.first_failed_run
     suite, fault = run.suite, run.first_failure[1].fault
-    summary, related = _summary(verdict), _related(grading, verdict)
     stopped_in = {other for other in verdict.entangled if fault and _is_in(fault, other)}
     if stopped_in and faults.is_unusable(fault):
-        related = _related(
-            grading, replace(verdict, waiting_for=frozenset(stopped_in), entangled=frozenset())
-        )
-        return Feedback("waiting", related)
+        waiting = replace(verdict, waiting_for=frozenset(stopped_in), entangled=frozenset())
+        return Feedback("waiting", _related(grading, waiting))
     is_unfinished = faults.is_unfinished(fault)
     if fault and is_unfinished and (_is_in(fault, suite.name) or not verdict.waiting_for):
+        if not run.hidden and fault.frames and _has_code_below(grading, fault.frames[-1]):
+            return None
         where = fault.frames[-1].place if fault.frames else f"{suite.module}.py"
         return Feedback(
             "not started", wrap(f"Not written yet: {where} raises NotImplementedError.")
         )
     is_own_fault = fault is not None and faults.is_unusable(fault) and _is_in(fault, suite.name)
-    may_be_theirs = is_unfinished or (suite.has_steps and not is_own_fault) or not context.is_graded
+    is_graded = grading.context.is_graded
+    may_be_theirs = is_unfinished or (suite.has_steps and not is_own_fault) or not is_graded
     if verdict.waiting_for and may_be_theirs:
-        return Feedback("waiting", paragraphs(related, summary))
-    mistake, hint = diagnose(run, context.source, grading.submission.limits)
-    heading = suite.heading(run, context.is_graded)
-    text = paragraphs(heading, summary, wrap(hint), *_evidence(grading, run), related)
-    return Feedback("wrong", text, mistake, hint)
+        return Feedback("waiting", paragraphs(_related(grading, verdict), _summary(verdict)))
+    return None
+
+
+def _has_code_below(grading: Grading, stub: Frame) -> bool:
+    """Whether more of the function follows its `raise NotImplementedError`."""
+    lines = grading.submission.lines(stub.module)[stub.line - 1 :]
+    code = [line for line in lines if line.strip() and not line.lstrip().startswith("#")][:2]
+    if len(code) < 2 or not code[0].lstrip().startswith("raise"):
+        return False
+    stub_depth, next_depth = (len(line) - len(line.lstrip()) for line in code)
+    return next_depth == stub_depth and not code[1].lstrip().startswith(("raise", "pass"))
 
 
 def _failed_on_hidden_inputs(grading: Grading, verdict: Verdict) -> Feedback:
@@ -92,14 +141,6 @@ def _is_in(fault: Fault, question: str) -> bool:
 
 def _summary(verdict: Verdict) -> str:
     return verdict.runs[-1].suite.summary(verdict.runs[-1])
-
-
-def _evidence(grading: Grading, run: SuiteRun) -> list[str]:
-    if run.hidden:
-        return []
-    fault = run.first_failure[1].fault
-    trace = faults.trace(fault.frames, grading.submission) if fault else []
-    return [indent(trace), *run.suite.evidence(run)]
 
 
 def _related(grading: Grading, verdict: Verdict) -> str:

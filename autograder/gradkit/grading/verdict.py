@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from gradkit.core.suite import REPEATED, UNCHANGED
 from gradkit.grading.context import Replaced
 from gradkit.kinds.suite import Suite, SuiteRun
 
@@ -41,14 +42,31 @@ class Verdict:
     def weight(self) -> float:
         return sum(self.earning_checks().values())
 
+    @property
+    def share(self) -> float:
+        return self.weight / (sum(each.weight for each in self.suite.weights) or 1)
+
+    @property
+    def max_share(self) -> float:
+        return min(run.max_share for run in self.runs)
+
+    def finds_nothing(self, check: str) -> bool:
+        """Whether the code ran, and this check saw nothing wrong with it."""
+        if any(check in run.failures for run in self.runs):
+            return False
+        results = [result for run in self.runs for result in run.results]
+        own = [result for result in results if check in (result.check, UNCHANGED, REPEATED)]
+        failures = [failure for run in self.runs for failure in run.failures.values()]
+        is_void = any(each.never_ran or each.broke_a_rule or each.is_stub for each in failures)
+        return bool(own) and not is_void
+
     def earning_checks(self) -> dict[str, float]:
         """The checks that pass, with their weights. Under a cap, as many as stay below it."""
         weights = self.suite.weights
         right = {w.check: w.weight for w in weights if all(r.passes(w.check) for r in self.runs)}
-        max_share = min(run.max_share for run in self.runs)
-        if max_share == 1:
+        if self.max_share == 1:
             return right
-        room, counted = max_share * sum(each.weight for each in weights), {}
+        room, counted = self.max_share * sum(each.weight for each in weights), {}
         for check, weight in right.items():
             if weight < room - 1e-9:
                 counted[check] = weight

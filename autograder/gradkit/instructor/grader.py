@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import cached_property, partial
 from math import inf
 
@@ -33,6 +32,7 @@ class Grader:
     def __init__(self, course: Course, confined: bool = True, launcher: Launcher | None = None):
         self.course, self.module_of = course, course.module_of
         self.limits: dict[str, float] = msgspec.structs.asdict(course.settings.limits)
+        self.slip_credit = course.settings.slip_credit
         self._public: dict[str, Suite] = {}
         self._known: dict[str, list[KnownMistake]] = {}
         self._recorded: dict[str, list[RecordedCall]] = {}
@@ -108,10 +108,7 @@ class Grader:
 
     def edited(self, sources: Mapping[str, bytes]) -> CompiledSubmission:
         """The reference, with some of its modules replaced."""
-        reference = self.reference
-        compiled = {m: code for m, code in reference.compiled.items() if m not in sources}
-        everything = {**reference.sources, **sources}
-        return replace(reference, sources=everything, compiled=compiled, notes={}, skipped=[])
+        return self.reference.edited(sources)
 
     def _grade_questions(
         self, grading: Grading, points: dict[str, float]

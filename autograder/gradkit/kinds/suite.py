@@ -1,16 +1,16 @@
 """What every kind of question gives the grader: a suite, which holds no code that solves it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple, Protocol
 
-from gradkit.core.cases import Case, CaseResult, CheckCases, Failure
-from gradkit.core.display import show
+from gradkit.core.cases import Case, CaseResult, CheckCases, Failure, size
+from gradkit.core.display import show, source
 from gradkit.core.question_rules import QuestionRules
-from gradkit.core.reply import Invocation
-from gradkit.core.suite import Diagnosis, Signature, Weight
+from gradkit.core.reply import Invocation, Reply
+from gradkit.core.suite import Diagnosis, KnownMistake, Signature, Weight
 from gradkit.execution.submission import WorkerSession
 
 Function = Callable[..., Any]
@@ -62,6 +62,22 @@ class Workers(Protocol):
         """Course functions to score a model with. One that cannot work raises UnscorableError."""
 
 
+class Trial(Protocol):
+    """A few calls that the student's code fails, on which edits of that code are tried."""
+
+    check: str
+    results: list[CaseResult]  # of the code without those edits
+    calls: list[Invocation]
+
+    def passes(self, replies: list[Reply]) -> bool: ...
+
+    def closeness(self, replies: list[Reply]) -> float:
+        """From 0 for an exception to 1 for a right result."""
+
+    def outcome(self, replies: list[Reply]) -> Hashable:
+        """The same for replies that are alike."""
+
+
 class UnscorableError(Exception):
     """The student's own functions, which score a model in check.py, do not work yet."""
 
@@ -110,6 +126,10 @@ class Suite(ABC):
     def cases(self) -> list[Case]:
         """Those on which the reference's own calls are recorded for check.py."""
 
+    def run_in(self, session: WorkerSession, hidden: bool) -> SuiteRun:
+        """Run it in this very worker. Only a suite that gives a `trial` must be able to."""
+        raise NotImplementedError
+
     def invocation(self, case: Case) -> Invocation:
         return Invocation(self.name, case.args, tuple(case.keywords))
 
@@ -138,16 +158,36 @@ class Suite(ABC):
         """Whether a diagnosis of a hidden run repeats nothing that the code was told."""
         return False
 
-    def heading(self, run: SuiteRun, is_graded: bool) -> str:
+    def advice(self, run: SuiteRun) -> str:
+        """The author's hint for the check that fails."""
+        return ""
+
+    def heading(self, run: SuiteRun) -> str:
         return ""
 
     def summary(self, run: SuiteRun) -> str:
         """Shown whether it passes or not."""
         return ""
 
-    def evidence(self, run: SuiteRun) -> list[str]:
-        """Paragraphs on the first failure of a public run."""
+    def examples(self, run: SuiteRun) -> list[str]:
+        """The first failure of a public run: in full, and then in less and less room."""
         return []
+
+    def evidence(self, run: SuiteRun) -> list[str]:
+        """More paragraphs on that failure, for a student who asks for them."""
+        return []
+
+    def trial(self, run: SuiteRun, known: list[KnownMistake]) -> Trial | None:
+        """For the first failure of a public run. None where the code is not to be edited."""
+        return None
+
+    def right_parts(self, runs: list[SuiteRun]) -> dict[str, float]:
+        """The parts of the result that earn something, each with its share of all the points."""
+        return {}
+
+    def is_trivial(self, run: SuiteRun) -> bool:
+        """Whether the results are a constant, or repeat an argument."""
+        return False
 
     def argument_names(self, case: Case) -> list[str]:
         return [*self.parameters[: len(case.args) - len(case.keywords)], *case.keywords]
@@ -155,7 +195,8 @@ class Suite(ABC):
     def describe(self, case: Case) -> str:
         """The input, for `check.py --debug`."""
         named = zip(self.argument_names(case), case.args)
-        return "\n".join(f"{name} =\n{show(arg)}" for name, arg in named)
+        written = [(name, source(arg) if size(arg) <= 40 else show(arg)) for name, arg in named]
+        return "\n".join(f"{name} = {text}" for name, text in written)
 
     def debug_calls(self, check: str, case: Case) -> list[Invocation]:
         """The calls that show a failure again."""

@@ -25,6 +25,7 @@ class Bundle:
     def __init__(self, folder: Path, manifest: dict[str, Any]) -> None:
         self._folder, self._public_code = folder, manifest["public"]
         self.module_of: dict[str, str] = manifest["module_of"]
+        self.slip_credit: float = manifest["slip_credit"]
         self._read = cache(self._read_file)
 
     def public(self, name: str) -> Suite:

@@ -36,7 +36,7 @@ def main(workspace: Workspace) -> int:
             archive.writestr(f"{module}.py", source)
     replace(path, content.getvalue())
 
-    result = workspace.check(questions)
+    result = workspace.check(questions, inside="none")
     unfinished = [question for question in result["questions"] if question["state"] != "passed"]
     parts = terminal.notes(result)
     if unfinished:
@@ -44,7 +44,11 @@ def main(workspace: Workspace) -> int:
         parts.append(f"{len(unfinished)} of {len(questions)} questions are unfinished:\n{lines}")
         parts += _refusals(unfinished)
     else:
-        parts.append(f"All {len(questions)} questions pass their public checks.")
+        parts.append(
+            f"All {len(questions)} questions pass their public checks."
+            if questions[1:]
+            else "The question passes its public checks."
+        )
     packed = terminal.fill(
         "Packed " + (", ".join(f"{module}.py" for module in sources) or "nothing")
     )

@@ -29,11 +29,17 @@ def overflows(text: str) -> bool:
     return _fitting(text) < len(text.splitlines())
 
 
-def redraw(text: str, more: str) -> None:
-    """Show `text` on a clean screen, with `more` in place of what does not fit."""
-    lines = text.splitlines()[: _fitting(text)]
-    print("\x1b[2J\x1b[H" if is_fancy() else "-" * 78 + "\n", end="")
-    print(*lines, more if overflows(text) else "", sep="\n")
+def pages(text: str) -> list[str]:
+    lines, found = text.splitlines(), []
+    while lines:
+        count = max(_fitting("\n".join(lines) + "\n"), 1)
+        found.append("\n".join(lines[:count]))
+        lines = lines[count:]
+    return found
+
+
+def redraw(text: str) -> None:
+    print("\x1b[2J\x1b[H" if is_fancy() else "-" * 78 + "\n", text, sep="")
 
 
 def _fitting(text: str) -> int:
@@ -62,9 +68,10 @@ def line(question: QuestionResult) -> str:
     return f"  {paint(MARKS[state], state)} {question['name']:30}{word}"
 
 
-def detail(question: QuestionResult, place: str = "") -> str:
+def detail(question: QuestionResult, place: str = "", text: str | None = None) -> str:
+    """With `text` in place of its whole feedback."""
     heading = f"{paint(question['name'], 'bold')}: {paint(_word(question), question['state'])}"
-    body = textwrap.indent(question["feedback"], "  ")
+    body = textwrap.indent(question["feedback"] if text is None else text, "  ")
     return f"{heading}{place and f'  ({place})'}\n\n{body}".rstrip()
 
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
+from typing import Literal
 
 from gradkit.core.errors import UserError, suggestion
 from gradkit.core.imports import with_imports
@@ -37,6 +38,7 @@ class Workspace:
         }
         self.points = {q: p for points in self.assignments.values() for q, p in points.items()}
         self._marked: dict[str, tuple[dict[str, bytes], QuestionResult, list[str]]] = {}
+        self._looked_inside: dict[str, bool] = {}
 
     def choose(self, target: str | None) -> list[str]:
         """The questions that an assignment's, a module's or a question's name stands for."""
@@ -114,19 +116,20 @@ class Workspace:
         answers = {path.stem: path.read_bytes() for path in (RECORDED / GIVEN).glob("*.py")}
         return sources | {m: sources.get(m, b"") + b"\n\n" + text for m, text in answers.items()}
 
-    def check(self, questions: list[str]) -> Result:
-        """Run the public checks, other than those whose files are as they were last time."""
+    def check(
+        self, questions: list[str], inside: Literal["all", "first", "none"] = "all"
+    ) -> Result:
+        """Run the public checks, other than those whose files are as they were last time.
+
+        Looking for a slip takes time, so `inside` says for which of the failures to do that.
+        """
         inputs = {name: self.inputs(name) for name in questions}
         stale = [n for n in questions if n not in self._marked or self._marked[n][0] != inputs[n]]
         grading = self.grading({m: source for name in stale for m, source in inputs[name].items()})
         with grading.runner.reusing_workers():
-            results = {name: grade_question(grading, name, self.points[name]) for name in stale}
+            results = {name: self._grade(grading, name, inside == "all") for name in stale}
         for name, result in results.items():
-            cases = grading.verdict(name).runs[0].results
-            if result["state"] == "passed" and cases:
-                result["feedback"] = paragraphs(
-                    result["feedback"], printout(cases[0].reply.printed)
-                )
+            self._looked_inside[name] = inside == "all"
             notes = top_level_notes(grading.submission, inputs[name], with_prints=True)
             notes += [
                 f"{module}.py is over the limit of {MODULE_KB} kB, so the grader leaves it out."
@@ -134,6 +137,14 @@ class Workspace:
                 if _too_long(source)
             ]
             self._marked[name] = inputs[name], result, notes
+        unfinished = [
+            n for n in questions if self._marked[n][1]["state"] in ("wrong", "not started")
+        ]
+        for name in unfinished[: inside == "first"]:
+            if self._marked[name][1]["state"] == "wrong" and not self._looked_inside[name]:
+                grading = grading if name in results else self.grading(inputs[name])
+                result, notes = self._grade(grading, name, True), self._marked[name][2]
+                self._marked[name], self._looked_inside[name] = (inputs[name], result, notes), True
         owners = {self.owner(name) for name in questions}
         news, self.news = self.news, []
         notes = [note for name in questions for note in self._marked[name][2]]
@@ -143,6 +154,14 @@ class Workspace:
             [self._marked[name][1] for name in questions],
             [*news, *dict.fromkeys(notes)],
         )
+
+    def _grade(self, grading: Grading, name: str, look_inside: bool) -> QuestionResult:
+        result = grade_question(grading, name, self.points[name], look_inside)
+        cases = grading.verdict(name).runs[0].results
+        if result["state"] == "passed" and cases:
+            result["feedback"] = paragraphs(result["feedback"], printout(cases[0].reply.printed))
+            result["ladder"] = [result["feedback"]]
+        return result
 
     def place(self, question: str) -> str:
         module = self.module_of[question]

@@ -85,8 +85,7 @@ class GuardedRunner(Runner):
 
     def _import(self, seconds: float) -> None:
         warnings.simplefilter("ignore")
-        np.seterr(all="call", under="ignore")
-        np.seterrcall(self._note_nan)
+        np.seterr(all="warn", under="ignore")
         super()._import(seconds)
 
     def _allow(self, seconds: float) -> None:
@@ -96,7 +95,7 @@ class GuardedRunner(Runner):
         return self.clock.paused()
 
     def _fault(self, error: BaseException) -> Fault:
-        if isinstance(error, TooLargeError):
+        if isinstance(error, TooLargeError) and not self.versions.is_open:
             self._stop("returned", ())
         return self.loader.describe(error)
 

@@ -97,6 +97,9 @@ class Loader:
         for name in self._paths:
             sys.modules.pop(name, None)
 
+    def loaded_modules(self) -> list[ModuleType]:
+        return [sys.modules[name] for name in self._paths if name in sys.modules]
+
     @functools.cached_property
     def _paths(self) -> dict[str, str]:
         """The path of each module that can be imported. A package needs no __init__.py."""
@@ -113,7 +116,7 @@ class Loader:
     def frames(self, stack: Iterable[tuple[FrameType, int]]) -> list[Frame]:
         """The part of a stack that is in the student's own files."""
         return [
-            Frame(self._path_of(frame), line or 0, frame.f_code.co_name)
+            Frame(self.path_of(frame.f_globals), line or 0, frame.f_code.co_name)
             for frame, line in stack
             if frame.f_globals.get("__loader__") is self
         ]
@@ -238,8 +241,9 @@ class Loader:
     def _what_is_allowed(self) -> str:
         return f"This assignment allows {allowed_in_words(self.packages)}"
 
-    def _path_of(self, frame: FrameType) -> str:
-        name = str(frame.f_globals.get("__name__"))
+    def path_of(self, scope: dict[str, Any]) -> str:
+        """Of the module with these globals."""
+        name = str(scope.get("__name__"))
         return self._paths.get(name, name)
 
     def _import(
@@ -247,7 +251,7 @@ class Loader:
     ) -> Any:
         caller = sys._getframe(1)
         if level:  # The submission's own folder counts as a package too.
-            folders = self._path_of(caller).split("/")[:-level]
+            folders = self.path_of(caller.f_globals).split("/")[:-level]
             name = ".".join(filter(None, [*folders, name]))
             if not name:
                 own = [member for member in fromlist if member in self._paths]
@@ -255,7 +259,7 @@ class Loader:
         package = name.partition(".")[0]
         if is_allowed(package, self.packages) or package in self._paths:
             return builtins.__import__(name, globals, locals, fromlist, 0)
-        if (self._path_of(caller), caller.f_lineno) in self._tried:
+        if (self.path_of(caller.f_globals), caller.f_lineno) in self._tried:
             raise ModuleNotFoundError(f"No module named {package!r}", name=package)
         return Forbidden(f"{package}. {self._what_is_allowed} only")
 

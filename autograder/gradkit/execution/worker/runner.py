@@ -23,6 +23,7 @@ from gradkit.execution.worker.loader import Function, Loader
 from gradkit.execution.worker.mirror import Mirror
 from gradkit.execution.worker.printed import Printed
 from gradkit.execution.worker.referee import Referee
+from gradkit.execution.worker.repair.versions import Versions
 from gradkit.execution.worker.stand_ins import Proxies
 from gradkit.execution.worker.state import call_with_state
 
@@ -45,11 +46,12 @@ class Runner:
         self.referee = Referee(job.rules, self.loader) if job.rules else None
         self.printed = Printed(int(job.limits["printed_kb"] * 1000))
         self.outcomes: list[Outcome] = []  # of the request under way
-        self.first_nan: tuple[Frame, ...] = ()
-        self.handlers: dict[type, Callable[[Any], None]] = {
+        self.versions = Versions(link, self.loader, self._make_calls)
+        self.handlers: dict[type, Callable[[Any], list[Outcome] | None]] = {
             messages.Load: self._load,
             messages.Reload: self._reload,
             messages.Call: self._call_all,
+            **self.versions.handlers,
         }
         sys.meta_path.insert(0, self.loader)
 
@@ -58,8 +60,7 @@ class Runner:
         request = self.link.receive(self._callback)
         self.loader.used.clear()
         self.outcomes = []
-        self.handlers[type(request)](request)
-        return messages.Done(self.outcomes)
+        return messages.Done(self.handlers[type(request)](request) or self.outcomes)
 
     def close(self) -> None:
         self.loader.forget()
@@ -80,15 +81,20 @@ class Runner:
         importlib.import_module(self.job.module)
 
     def _call_all(self, request: messages.Call) -> None:
+        with self.versions.within_steps():
+            self._make_calls(request.calls)
+
+    def _make_calls(self, calls: list[Invocation]) -> list[Outcome]:
         shared: dict[int, np.random.Generator] = {}
         earlier, earlier_bytes = None, b""
         prepare = partial(from_wire, shared=shared)
-        for call in request.calls:
+        for call in calls:
             returned, outcome = self._attempt(call.args, prepare, partial(self._call, call))
             if contents(earlier) != earlier_bytes:
                 outcome = outcome._replace(overwrote=True)
             self.outcomes.append(outcome)
             earlier, earlier_bytes = returned, contents(returned)
+        return self.outcomes[len(self.outcomes) - len(calls) :]
 
     def _call(self, call: Invocation, args: list[Any]) -> Any:
         if call.sharing == OBJECTS:
@@ -116,7 +122,7 @@ class Runner:
     ) -> tuple[Any, Outcome]:
         """Run student code on `prepare(sent)`. Give its result as it is, and the outcome."""
         args, value, fault = prepare(sent), None, None
-        self.printed.text, self.first_nan = "", ()
+        self.printed.text = ""
         if self.referee:
             self.referee.start()
         start = process_time()
@@ -128,9 +134,8 @@ class Runner:
                 # The student's files made a warning an error, and warnings cost nothing.
                 self.link.send(messages.Again(len(self.outcomes)))
                 args, self.printed.text = prepare(sent), ""
-                with warnings.catch_warnings(), np.errstate(all="call", under="ignore"):
+                with warnings.catch_warnings(), np.errstate(all="ignore"):
                     warnings.simplefilter("ignore")
-                    np.seterrcall(self._note_nan)
                     returned = action(args)
                     value = to_wire(returned)
             self.loader.check_memory()
@@ -144,13 +149,8 @@ class Runner:
             milliseconds=round(seconds * 1000),
             changed=tuple(changed(sent, args)),
             printed=self.printed.text,
-            first_nan=self.first_nan,
         )
         return returned, outcome
-
-    def _note_nan(self, kind: str, flag: int) -> None:
-        self.first_nan = self.first_nan or self._stack(sys._getframe())[-1:]
-        warnings.warn(f"{kind} encountered", RuntimeWarning, stacklevel=2)  # as NumPy would
 
     def _callback(self, name: str) -> Function:
         def call_back(*args: Any) -> Any:

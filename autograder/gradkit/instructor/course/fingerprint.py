@@ -24,7 +24,7 @@ _ELSEWHERE = (
 def fingerprint(course: Course, assignment: Assignment, modules: Collection[str] = ()) -> str:
     """Of a graded result. `modules` are any others of the course that the submission brings."""
     checks = _checks(course, assignment, modules, is_public=False)
-    return _digest([course.settings.seed, _engine(), checks])
+    return _digest([course.settings.seed, course.settings.slip_credit, _engine(), checks])
 
 
 def release_id(course: Course, assignment: Assignment) -> str:

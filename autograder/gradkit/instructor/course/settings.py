@@ -67,6 +67,7 @@ class Settings(Table, frozen=True):
     given: list[str] = []
     id: str = ""
     timezone: str | None = None
+    slip_credit: Share = 0.5
     limits: Limits = Limits()
     late: Late = Late()
     gradescope: Gradescope = Gradescope()

@@ -11,6 +11,7 @@ from pathlib import Path
 from gradkit.instructor.views.gradescope import confirm
 
 RESULT_VARIABLE = "GRADKIT_RESULT"
+RESULT_FILE = "result.json"  # beside the source and submission folders, for `PartialCredit`
 
 
 def confirmer(source: Path) -> Callable[[str, int], None]:
@@ -22,4 +23,6 @@ def confirmer(source: Path) -> Callable[[str, int], None]:
     run = subprocess.run(command, capture_output=True, cwd=source)
     cause = run.stderr.decode(errors="replace").strip().rpartition("\n")[2]
     failure = json.dumps({"status": "error", "reason": f"The grader failed: {cause}"})
-    return partial(confirm, json.loads(failure if run.returncode else run.stdout))
+    result = json.loads(failure if run.returncode else run.stdout)
+    (source.parent / RESULT_FILE).write_text(json.dumps(result))
+    return partial(confirm, result)

@@ -12,8 +12,8 @@ from gradkit.core.errors import UserError
 from gradkit.core.result import Result
 from gradkit.execution.launcher import Confinement, Launcher
 from gradkit.instructor.course.settings import read_settings
-from gradkit.instructor.gradescope import BUNDLE
-from gradkit.instructor.gradescope.driver import RESULT_VARIABLE
+from gradkit.instructor.gradescope import BUNDLE, PLUGINS
+from gradkit.instructor.gradescope.driver import RESULT_FILE, RESULT_VARIABLE
 from gradkit.instructor.views.gradescope import results_json, ungraded_json
 
 # Gradescope stops a run after 10 minutes, and records a zero.
@@ -90,9 +90,9 @@ def _otter_score(root: Path, result: Result) -> float:
         (stage / "source").symlink_to(root / "source")
         for folder in ("submission", "results"):
             (stage / folder).mkdir()
-        (stage / "result.json").write_text(json.dumps(result))
-        os.environ[RESULT_VARIABLE] = str(stage / "result.json")
-        run_otter(str(stage), logo=False, plugins=[])
+        (stage / RESULT_FILE).write_text(json.dumps(result))
+        os.environ[RESULT_VARIABLE] = str(stage / RESULT_FILE)
+        run_otter(str(stage), logo=False, plugins=[f"{PLUGINS}.PartialCredit"])
         otter = json.loads((stage / "results" / "results.json").read_bytes())
         shutil.copy(stage / "results" / "results.pkl", root / "results")  # for `otter grade`
     total = sum(test.get("score", 0) for test in otter["tests"])

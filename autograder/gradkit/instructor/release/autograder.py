@@ -11,7 +11,7 @@ import nbformat.v4
 
 from gradkit.core.suite import score_lines
 from gradkit.instructor.course.loader import ENGINE, Assignment, Course, read_tree
-from gradkit.instructor.gradescope import BUNDLE
+from gradkit.instructor.gradescope import BUNDLE, PLUGINS
 from gradkit.instructor.release.templating import fill
 
 _DRIVER = "gradkit_driver.ipynb"
@@ -51,7 +51,7 @@ def _inputs(course: Course, assignment: Assignment) -> dict[str, bytes]:
     """What Otter's generator takes: a test file a question, a configuration, and our notebook."""
     options = msgspec.structs.asdict(course.settings.gradescope)
     config = {key: value for key, value in options.items() if key != "leaderboard"}
-    config["plugins"] = ["gradkit.instructor.gradescope.plugin.MoveUpload"]
+    config["plugins"] = [f"{PLUGINS}.MoveUpload", f"{PLUGINS}.PartialCredit"]
     cell = nbformat.v4.new_code_cell(
         fill("gradescope/driver.py.j2", bundle=BUNDLE).decode(), id="driver"
     )

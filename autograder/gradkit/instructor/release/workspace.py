@@ -127,6 +127,7 @@ def _manifest(release: Release) -> dict[str, Any]:
     return {
         "course": {"id": course.id, "title": course.settings.title},
         "limits": msgspec.structs.asdict(course.settings.limits),
+        "slip_credit": course.settings.slip_credit,
         "module_of": {name: course.module_of[name] for name in release.questions},
         "public": {name: public_module(course.assignment_of[name]) for name in release.questions},
         "packages": course.settings.packages,

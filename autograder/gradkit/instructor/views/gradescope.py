@@ -52,6 +52,8 @@ def confirm(result: Result, name: str, position: int) -> None:
         raise AssertionError(f"Not graded ({result['status']}). {result['reason']}")
     question = next(question for question in result["questions"] if question["name"] == name)
     checks, check = question["checks"], question["checks"][position]
+    if check["passed"] and "note" in check:
+        raise AssertionError("This check found nothing wrong, but it is not counted.")
     if check["passed"]:
         return
     said = any(not c["passed"] and c["hidden"] <= check["hidden"] for c in checks[:position])

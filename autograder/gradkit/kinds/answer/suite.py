@@ -9,7 +9,7 @@ from gradkit.core.cases import Case, CaseResult, Failure
 from gradkit.core.compare import to_array
 from gradkit.core.display import show
 from gradkit.core.suite import Diagnosis, Signature
-from gradkit.core.text import printout, table, wrap
+from gradkit.core.text import table, wrap
 from gradkit.execution.submission import WorkerSession
 from gradkit.kinds.suite import Runs, Suite, SuiteRun, Workers
 
@@ -92,10 +92,9 @@ class AnswerSuite(Suite):
             return ""
         return wrap("The form is right. Only the grader can tell whether the answer is.")
 
-    def evidence(self, run: SuiteRun) -> list[str]:
+    def examples(self, run: SuiteRun) -> list[str]:
         reply = run.results[0].reply
-        returned = "" if reply.fault else table([("returned", show(reply.value))])
-        return [returned, printout(reply.printed)]
+        return [] if reply.fault else [table([("returned", show(reply.value))])]
 
     def _is_right(self, given: Any) -> bool:
         if self.options:

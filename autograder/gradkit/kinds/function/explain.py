@@ -1,74 +1,71 @@
-"""Lay a failure out as text: the input, what came back, what was expected, how to repeat it."""
+"""Lay a failure out as text: the input, what came back, and what was expected."""
 
 from typing import Any
 
 import numpy as np
 
-from gradkit.core.cases import CaseResult, Failure, size
-from gradkit.core.compare import Leaf, first_to_blame, label, leaves, to_array
-from gradkit.core.display import imports_for, show, source
-from gradkit.core.names import path_in_module
+from gradkit.core.cases import CaseResult, Failure
+from gradkit.core.compare import Leaf, close_entries, first_to_blame, label, leaves, to_array
+from gradkit.core.display import WIDTH, kind_of, show
 from gradkit.core.suite import REPEATED, UNCHANGED
-from gradkit.core.text import table
-from gradkit.kinds.suite import Suite
+from gradkit.core.text import indent, table, wrap
+from gradkit.kinds.suite import SuiteRun
 
-_MAX_PASTED = 480  # characters in a line to paste
-
-
-def comparison(check: str, failure: Failure, names: list[str], returns: Any) -> list[str]:
-    result = failure.result
-    rows = [(name, show(arg)) for name, arg in zip(names, result.case.args)]
-    if check == UNCHANGED:
-        return [table(rows)]
-    errors = "" if failure.fault else _errors(result, returns)
-    return [table(rows + outcome(failure, returns)), errors]
+Row = tuple[str, Any]  # a name, and a value
 
 
-def outcome(failure: Failure, returns: Any) -> list[tuple[str, str]]:
+def examples(check: str, failure: Failure, names: list[str], returns: Any) -> list[str]:
+    """One failure, shown in less and less room."""
+    given = list(zip(names, failure.result.case.args))
+    rows = [] if check == UNCHANGED else outcome(failure, returns)
+    entry = _first_wrong_entry(failure, returns) if rows else []
+    large = [(name, value) for name, value in given if not _is_short(value)]
+    short = ", ".join(f"{name} = {show(value)}" for name, value in given if _is_short(value))
+    return [
+        table([(name, described(value)) for name, value in given + rows]),
+        table(_one_line_each(given + rows) + entry),
+        "\n".join(
+            filter(None, [indent([wrap(short)]), table(_one_line_each(large + rows) + entry)])
+        ),
+        table(_one_line_each(rows) + entry),
+    ]
+
+
+def outcome(failure: Failure, returns: Any) -> list[Row]:
     result = failure.result
     got, expected = result.reply.value, result.case.expected
     if failure.fault or failure.symptom:
-        rows = [] if failure.fault else [("returned", show(got))]
-        return rows if expected is None else [*rows, ("expected", show(expected))]
+        return [] if failure.fault else [("returned", got)]
     if result.check == REPEATED:
-        return [("first call", show(expected)), ("later call", show(got))]
+        return [("first call", expected), ("later call", got)]
     wrong = result.case.wrong_leaves(got)
-    if wrong and wrong[0].path and size(expected) > 12:
+    if wrong and wrong[0].path and (returns or isinstance(wrong[0].expected, np.ndarray)):
         return side_by_side(first_to_blame(wrong, returns), returns)
-    return [("returned", show(got)), ("expected", show(expected))]
+    return [("returned", got), ("expected", expected)]
 
 
-def side_by_side(leaf: Leaf, returns: Any) -> list[tuple[str, str]]:
+def side_by_side(leaf: Leaf, returns: Any) -> list[Row]:
     name = label(returns, leaf.path)[0]
-    return [(f"your {name}", show(leaf.got)), (f"right {name}", show(leaf.expected))]
+    return [(f"your {name}", leaf.got), (f"expected {name}", leaf.expected)]
 
 
-def reproduction(suite: Suite, result: CaseResult) -> str:
-    case, names = result.case, suite.argument_names(result.case)
-    lines = ["import numpy as np", *imports_for(case.args)]
-    function = path_in_module(suite.name, suite.module)
-    lines.append(f"from {suite.module} import {function}")
-    functions = [arg for arg in case.args if callable(arg)]
-    lines += [f"from {each.__module__} import {each.__name__}" for each in functions]
-    written, prints = [], []
-    for position, (name, arg) in enumerate(zip(names, case.args)):
-        text = source(arg)
-        if position in result.reply.changed:
-            lines.append(f"{name} = {text}")
-            prints.append(f"print({name})")
-            text = name
-        written.append(f"{name}={text}" if name in case.keywords else text)
-    lines += [f"print({function}({', '.join(written)}))", *prints]
-    program = "; ".join(lines)
-    command = f'python -c "{program}"'
-    needs_two_calls = result.check == REPEATED or result.reply.overwrote
-    # A shell would read these characters between double quotes.
-    if len(command) > _MAX_PASTED or needs_two_calls or set(program) & set('"$`\\!%'):
-        command = f"python check.py --debug {suite.name}"
-    return f"To reproduce it:\n  {command}"
+def described(value: Any) -> str:
+    """With its shape or its length."""
+    text = show(value)
+    if not isinstance(value, np.ndarray | list):
+        return text
+    flat = " ".join(text.split())
+    is_short = len(flat) + len(_kind(value)) < WIDTH - 18
+    return f"{_kind(value)}  {flat}" if is_short else f"{_kind(value)}\n{text}"
 
 
-def _errors(result: CaseResult, returns: Any) -> str:
+def checks_table(run: SuiteRun) -> str:
+    names = [each.check for each in run.suite.weights if each.public]
+    rows = [("fails" if name in run.failures else "passes", name) for name in names]
+    return f"The public checks:\n{table(rows)}"
+
+
+def errors(result: CaseResult, returns: Any) -> str:
     """For a result with several named parts, how far off each is."""
     parts = list(leaves(result.reply.value, result.case.expected))
     if not returns or len(parts) < 2:
@@ -84,6 +81,37 @@ def _errors(result: CaseResult, returns: Any) -> str:
     if last_wrong_layer:
         text += f"\nCounting from the output, layer {last_wrong_layer} is the first to disagree."
     return text
+
+
+def _kind(value: Any) -> str:
+    """Results travel without their Python types, so a list here may have been a tuple."""
+    if isinstance(value, list):
+        return f"{len(value)} item{'s' * (len(value) != 1)}"
+    return kind_of(value)
+
+
+def _is_short(value: Any) -> bool:
+    return isinstance(value, int | float | str | None) and len(show(value)) < 20
+
+
+def _one_line_each(rows: list[Row]) -> list[tuple[str, str]]:
+    room = WIDTH - 4 - max([11, *(len(name) for name, _ in rows)])
+    texts = [(name, " ".join(described(value).split())) for name, value in rows]
+    return [
+        (name, text if len(text) <= room else f"{text[: room - 4]} ...") for name, text in texts
+    ]
+
+
+def _first_wrong_entry(failure: Failure, returns: Any) -> list[tuple[str, str]]:
+    """A value that is cut short may not show it."""
+    case = failure.result.case
+    wrong = [] if failure.symptom else case.wrong_leaves(failure.result.reply.value)
+    pair = first_to_blame(wrong, returns).numbers() if wrong else None
+    if not pair or pair[0].size < 4:
+        return []
+    at = np.argwhere(~close_entries(*pair, case.slack, case.tolerance))[0].tolist()
+    got, expected = (show(float(each[tuple(at)])) for each in pair)
+    return [(f"at {at}", f"yours is {got}, and {expected} is expected")]
 
 
 def _error(leaf: Leaf) -> str:

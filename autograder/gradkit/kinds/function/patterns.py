@@ -53,13 +53,25 @@ class Evidence:
     subject: str  # how to refer to that part
     samples: list[Sample]  # the same part of every comparable result of the same check
 
+    @property
+    def is_complete(self) -> bool:
+        """Whether every input of the check gave a sample."""
+        sampled = {id(sample.args) for sample in self.samples}
+        return all(id(r.case.args) in sampled for r in self.results if r.check == self.shown.check)
+
+    @property
+    def shown_is_nonzero(self) -> bool:
+        pair = self.leaf.numbers()
+        return bool(pair and pair[0].any())
+
     def always(self, claim: Callable[[Array, Array], Any]) -> bool:
         informative = sum(np.count_nonzero(sample.expected) for sample in self.samples) > 1
-        return bool(informative) and all(claim(got, expected) for got, expected, _ in self.samples)
+        holds = (claim(got, expected) for got, expected, _ in self.samples)
+        return bool(informative) and self.is_complete and all(holds)
 
 
-def observe(run: SuiteRun, returns: Any, hint: str, parameters: list[str]) -> Diagnosis:
-    """`hint` is the failing check's own. Nothing is said of arguments beyond `parameters`."""
+def observe(run: SuiteRun, returns: Any, parameters: list[str]) -> Diagnosis:
+    """Nothing is said of arguments beyond `parameters`."""
     shown, first_check = run.first_failure[1].result, run.suite.weights[0].check
     leaf = first_to_blame(shown.case.wrong_leaves(shown.reply.value), returns)
     name, layer = label(returns, leaf.path)
@@ -84,17 +96,14 @@ def observe(run: SuiteRun, returns: Any, hint: str, parameters: list[str]) -> Di
         when = next(filter(None, (rule(evidence) for rule in _WHEN)), None)
     findings = [each for each in (what, when) if each]
     if layer:
-        where = f"Look at layer {layer}: no layer nearer the output is wrong."
+        where = f"Look at layer {layer}: on this input, no layer nearer the output is wrong."
         findings.append(("first-wrong-layer", where))
     if shown.check != first_check and not when:
-        right = f'It passes "{first_check}", so the trouble is particular to "{shown.check}".'
+        right = f'It passes "{first_check}".'
         findings.append(("fails-on-" + re.sub(r"\W+", "-", shown.check), right))
     sentences = [text for _, text in findings]
     if not what:
         sentences.insert(0, _difference(evidence))
-    # The check's own hint guesses at a cause, so it is left out where another has been seen.
-    if hint and (not what or what[0] in ("not-finite", "wrong-shape", "imprecise")):
-        sentences.append(hint)
     return Diagnosis(findings[0][0] if findings else None, " ".join(sentences))
 
 
@@ -120,13 +129,15 @@ def _difference(e: Evidence) -> str:
 def _form(e: Evidence) -> Finding | None:
     got, expected = e.leaf.got, e.leaf.expected
     if got is None:
-        return "returns-none", f"{e.subject} is None. Does every path end in a `return`?"
+        return "returns-none", f"{e.subject} is None, which a function gives if it returns nothing."
     if isinstance(got, Opaque):
         return "wrong-type", f"{e.subject} is a {got.kind}, which is not what the docstring asks."
     if isinstance(expected, list):
-        found = f"a list of {len(got)}" if isinstance(got, list) else "a single value"
-        form = label(e.returns, e.leaf.path)[0]
-        return "wrong-length", f"`{form}` should have {len(expected)} items, but is {found}."
+        found = f"has {len(got)}" if isinstance(got, list) else "is a single value"
+        if isinstance(got, np.ndarray):
+            found = f"is an array of shape {got.shape}"
+        form, items = label(e.returns, e.leaf.path)[0], "item" + "s" * (len(expected) != 1)
+        return "wrong-length", f"`{form}` should have {len(expected)} {items}, but {found}."
     if isinstance(expected, Table):
         case = e.shown.case
         return "wrong-table", f"{e.subject} {e.leaf.table_difference(case.slack, case.tolerance)}."
@@ -180,27 +191,25 @@ def _not_finite(e: Evidence) -> Finding | None:
     first = tuple(np.argwhere(~np.isfinite(pair[0]))[0].tolist())
     what = "NaN" if np.isnan(pair[0][first]) else "infinite"
     text = f"{e.subject} is {what}" + (f", first at {list(first)}." if first else ".")
-    for frame in e.shown.reply.first_nan:
-        text += f" The first overflow, log(0) or 0/0 is in {frame.place}."
     return "not-finite", text
 
 
 def _constant(e: Evidence) -> Finding | None:
     values = np.unique(np.concatenate([[], *(sample.got.ravel() for sample in e.samples)]))
-    if len(values) == 1 and len(e.samples) > 1:
-        return "constant", f"{e.subject} is {values[0]:g} throughout, for each input of this check."
+    if len(values) == 1 and len(e.samples) > 1 and e.is_complete:
+        return "constant", f"{e.subject} holds only {values[0]:g} in this check."
     return None
 
 
 def _rounded(e: Evidence) -> Finding | None:
     for digits in range(6):
-        if e.always(lambda got, want: close(got, np.round(want, digits))):  # noqa: B023
+        if e.shown_is_nonzero and e.always(lambda got, want: close(got, np.round(want, digits))):  # noqa: B023
             return "rounded", f"{e.subject} is rounded to {digits} decimal places."
     if e.always(lambda got, want: close(got, np.trunc(want))):
-        return "rounded", f"{e.subject} has lost its fractions, as in an array of integers."
+        return "rounded", f"{e.subject} has only the whole part of each expected number."
     if e.always(lambda got, want: close(got, want, 1e-3 * (1 + abs(want).max()))):
         limit = f"{e.shown.case.tolerance:g}".replace("e-0", "e-")
-        return "imprecise", f"{e.subject} is close, but not within {limit}: something approximates."
+        return "imprecise", f"{e.subject} is close to the expected value, but not within {limit}."
     return None
 
 
@@ -219,7 +228,7 @@ def _multiple(e: Evidence) -> Finding | None:
             if np.allclose(scale, 1, 1e-4, 0):
                 return "constant-multiple", f"{e.subject} is too {verb} by a factor of {count}."
     if sum(sample.got.size > 1 for sample in samples) > 1:
-        return "wrong-scale", f"{e.subject} is right but for a factor, which varies with the input."
+        return "wrong-scale", f"{e.subject} is a multiple of the expected one. The factor varies."
     return None
 
 
@@ -239,13 +248,16 @@ def _offset(e: Evidence) -> Finding | None:
         return None
     gap = float(np.mean(e.samples[0].got - e.samples[0].expected))
     if e.always(lambda got, want: close(got, want + gap)):
-        return "constant-offset", f"{e.subject} is off by the same amount, {gap:+.4g}, everywhere."
+        return "constant-offset", f"{e.subject} is off by {gap:+.4g} in every entry of this check."
     return None
 
 
 def _rearranged(e: Evidence) -> Finding | None:
     if e.always(lambda got, want: close(abs(got), abs(want))):
-        return "wrong-signs", f"{e.subject} has the right sizes, but some signs are wrong."
+        return (
+            "wrong-signs",
+            f"{e.subject} has the right absolute values, but some signs are wrong.",
+        )
     if e.always(lambda got, want: close(np.sort(got, None), np.sort(want, None))):
         return "wrong-order", f"{e.subject} holds the right numbers, in the wrong places."
     for row, which in ((0, "first"), (-1, "last")):
@@ -253,13 +265,16 @@ def _rearranged(e: Evidence) -> Finding | None:
             len(got) > 2 and close_entries(got, want).reshape(len(got), -1).all(1).sum() == 1
             for got, want, _ in e.samples
         ):
-            return "one-row-only", f"{e.subject} is right in its {which} row, but not in the rest."
+            return (
+                "one-row-only",
+                f"{e.subject} is right in its {which} row, but not in all the others.",
+            )
     return None
 
 
 def _some_entries(e: Evidence) -> Finding | None:
     """For a function that works entry by entry."""
-    if not e.parameters:
+    if not (e.parameters and e.is_complete):
         return None
     if not all(getattr(args[0], "shape", ()) == got.shape != () for got, _, args in e.samples):
         return None
@@ -272,7 +287,7 @@ def _some_entries(e: Evidence) -> Finding | None:
     ):
         if right.any() and np.array_equal(right == 0, where):
             name = e.parameters[0]
-            return "some-entries", f"{e.subject} is wrong just where `{name}` is {word}."
+            return "some-entries", f"In this check, it is wrong just where `{name}` is {word}."
     return None
 
 
@@ -295,7 +310,10 @@ def _one_row(e: Evidence) -> Finding | None:
         and several
         and not any(several)
     ):
-        return "one-row-only", "It is right for a single example, and wrong for several at once."
+        return (
+            "one-row-only",
+            "It passes the public inputs that have one row, and fails these with more.",
+        )
     return None
 
 
@@ -306,14 +324,17 @@ def _one_option(e: Evidence) -> Finding | None:
             failing = {result.case.args[position] for result in e.results if not result.right}
             if failing < every:
                 options = " or ".join(f'"{option}"' for option in sorted(failing))
-                return "one-option-only", f"It is wrong only when `{name}` is {options}."
+                return (
+                    "one-option-only",
+                    f"In each public input that it fails, `{name}` is {options}.",
+                )
     return None
 
 
 def _large_values(e: Evidence) -> Finding | None:
     least = min(_magnitude(result.case.args) for result in e.results if not result.right)
     if least >= 15 and e.shown.check != e.first_check:
-        return "large-values", f"It is right until the inputs grow to about {least:.3g}."
+        return "large-values", "Each public input that it fails holds large values."
     return None
 
 

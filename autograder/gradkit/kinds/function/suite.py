@@ -1,6 +1,5 @@
 """Put a function's cases to a worker, and see which checks pass."""
 
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import takewhile
@@ -10,14 +9,15 @@ import numpy as np
 
 from gradkit.core.cases import Case, CaseResult, CheckCases, Failure, size
 from gradkit.core.reply import Invocation, Reply
-from gradkit.core.suite import REPEATED, UNCHANGED, BrokenError, Call, Diagnosis, Judge, Signature
-from gradkit.core.text import printout, wrap
+from gradkit.core.suite import REPEATED, UNCHANGED, Diagnosis, KnownMistake, Signature
 from gradkit.core.wire import Opaque
 from gradkit.execution.submission import WorkerSession
 from gradkit.kinds import side_effects
-from gradkit.kinds.function import differencing, explain, patterns, timing
+from gradkit.kinds.function import differencing, explain, parts, patterns, timing
 from gradkit.kinds.function.differencing import BY_FORMULA
-from gradkit.kinds.suite import Runs, Suite, SuiteRun, Workers
+from gradkit.kinds.function.marking import mark, order_failures
+from gradkit.kinds.function.trial import make_trial
+from gradkit.kinds.suite import Runs, Suite, SuiteRun, Trial, Workers
 
 
 @dataclass(kw_only=True)
@@ -44,7 +44,7 @@ class FunctionSuite(Suite):
     def run_graded(self, workers: Workers, hidden: Callable[[], Any]) -> Runs:
         def job(session: WorkerSession) -> Runs:
             public = self.run_in(session, hidden=False)
-            if not public.passed_first_check:
+            if not (public.passed_first_check or self.right_parts([public])):
                 return Runs(public, [public])
             return Runs(public, [public, hidden().run_in(session, hidden=True)])
 
@@ -100,28 +100,49 @@ class FunctionSuite(Suite):
         check = run.first_failure[0]
         if check in (UNCHANGED, REPEATED):
             return side_effects.diagnose(run, self.preceding_call)
-        hint = next(each.hint for each in self.checks if each.name == check)
         named = zip(*map(self.argument_names, self.cases()))
         shared = [names[0] for names in takewhile(lambda names: len(set(names)) == 1, named)]
-        return patterns.observe(run, self.returns, hint, shared)
+        return patterns.observe(run, self.returns, shared)
 
-    def heading(self, run: SuiteRun, is_graded: bool) -> str:
+    def advice(self, run: SuiteRun) -> str:
+        return next((each.hint for each in self.checks if each.name == run.first_failure[0]), "")
+
+    def heading(self, run: SuiteRun) -> str:
         check, failure = run.first_failure
-        if failure.never_ran or failure.broke_a_rule:
-            return ""
-        if is_graded and check == self.weights[0].check:
-            return wrap(f'Fails the check "{check}", without which no other counts.')
-        return wrap(f'Fails the check "{check}".')
+        return "" if failure.never_ran or failure.broke_a_rule else f'Fails the check "{check}".'
+
+    def examples(self, run: SuiteRun) -> list[str]:
+        check, failure = run.first_failure
+        if failure.never_ran or self.is_explained(run):
+            return []
+        names = self.argument_names(failure.result.case)
+        return explain.examples(check, failure, names, self.returns)
 
     def evidence(self, run: SuiteRun) -> list[str]:
         check, failure = run.first_failure
-        result, printed = failure.result, printout(failure.result.reply.printed)
-        is_about_method = failure.symptom in (differencing.SYMPTOM, timing.TOO_SLOW)
-        if failure.never_ran or failure.broke_a_rule or is_about_method:
-            return [printed]
-        names = self.argument_names(result.case)
-        comparison = explain.comparison(check, failure, names, self.returns)
-        return [*comparison, printed, explain.reproduction(self, result)]
+        if failure.never_ran or self.is_explained(run):
+            return []
+        is_compared = not (failure.fault or failure.symptom or check == UNCHANGED)
+        return [
+            explain.errors(failure.result, self.returns) if is_compared else "",
+            explain.checks_table(run),
+            f"To run this input yourself:\n  python check.py --debug {self.name}",
+        ]
+
+    def trial(self, run: SuiteRun, known: list[KnownMistake]) -> Trial | None:
+        check, failure = run.first_failure
+        if check == BY_FORMULA or failure.never_ran:
+            return None
+        judge = next(
+            (each.judge for each in self.checks if each.name == failure.result.check), None
+        )
+        return make_trial(run, judge, known)
+
+    def right_parts(self, runs: list[SuiteRun]) -> dict[str, float]:
+        return {} if self.checks[0].judge else parts.right_parts(runs, self.returns)
+
+    def is_trivial(self, run: SuiteRun) -> bool:
+        return parts.is_trivial([each for each in run.results if each.check == self.checks[0].name])
 
     def debug_calls(self, check: str, case: Case) -> list[Invocation]:
         again = self._second_calls(case) if check == REPEATED else []
@@ -162,48 +183,6 @@ class FunctionSuite(Suite):
         elif not again.right:
             run.failures[REPEATED] = Failure(again)
             run.used |= session.used
-
-
-def mark(results: list[CaseResult], judge: Judge | None = None) -> Failure | None:
-    """Decide one check."""
-    for result in results:
-        is_accepted = judge is not None or result.case.accepts(result.reply.value)
-        result.right = is_accepted and not result.reply.fault
-    failures = [Failure(result) for result in results if not result.right]
-    if failures:
-        return min(failures, key=_difficulty)
-    return _ask(judge, results) if judge else None
-
-
-def order_failures(run: SuiteRun) -> None:
-    """Put the failure that teaches best first, and a changed argument last."""
-    if run.passed_first_check:
-        run.failures = dict(sorted(run.failures.items(), key=lambda item: _difficulty(item[1])))
-    if run.too_slow:  # Finite differences explain the other failures too.
-        run.failures = {BY_FORMULA: run.failures[BY_FORMULA]} | run.failures
-    changers = [result for result in run.results if result.reply.changed]
-    if changers:
-        run.failures[UNCHANGED] = Failure(min(changers, key=lambda each: size(each.case.args)))
-
-
-def _difficulty(failure: Failure) -> int:
-    """Calls after a fatal one only inherit its fault, so those keep their order, and come last."""
-    return sys.maxsize if failure.ended_the_worker else size(failure.result.case.args)
-
-
-def _ask(judge: Judge, results: list[CaseResult]) -> Failure | None:
-    calls = [Call(each.case.args, each.reply.value, each.reply.callbacks) for each in results]
-    try:
-        with np.errstate(all="ignore"):
-            judge(calls)
-    except BrokenError as error:
-        culprits = [result for result, call in zip(results, calls) if call is error.call]
-        return Failure((culprits or results)[0], error.symptom, error.seen)
-    except (ValueError, TypeError, LookupError, ArithmeticError, AttributeError):
-        # A student can return anything, and that must never count as the grader's fault.
-        seen = "The result does not have the form that the docstring describes."
-        return Failure(results[0], "wrong-form", seen)
-    return None
 
 
 def _forget_bulk(result: CaseResult, is_wrong: bool) -> None:

@@ -7,11 +7,12 @@ from gradkit.core.compare import agrees
 from gradkit.core.reply import Invocation
 from gradkit.core.steps import Script
 from gradkit.core.suite import REPEATED, UNCHANGED, Diagnosis
-from gradkit.core.text import indent, printout, table
+from gradkit.core.text import indent, paragraphs, table
 from gradkit.execution.submission import WorkerSession
 from gradkit.kinds import side_effects
 from gradkit.kinds.function import explain, patterns
-from gradkit.kinds.function.suite import FunctionSuite, mark, order_failures
+from gradkit.kinds.function.marking import mark, order_failures
+from gradkit.kinds.function.suite import FunctionSuite
 from gradkit.kinds.objects.listing import Listing
 from gradkit.kinds.suite import SuiteRun
 
@@ -63,30 +64,34 @@ class StepsSuite(FunctionSuite):
         check, failure = run.first_failure
         if check in (UNCHANGED, REPEATED):
             return side_effects.diagnose(run)
-        hint = next(each.hint for each in self.checks if each.name == check)
         script = _steps(failure.result.case).script
         # Only cases that take the same steps can show a pattern together.
         alike = [
             each for each in run.results if _outline(_steps(each.case).script) == _outline(script)
         ]
         labels = _steps(failure.result.case).listing().labels()
-        return patterns.observe(replace(run, results=alike), labels, hint, parameters=[])
+        return patterns.observe(replace(run, results=alike), labels, parameters=[])
 
-    def evidence(self, run: SuiteRun) -> list[str]:
+    def examples(self, run: SuiteRun) -> list[str]:
         check, failure = run.first_failure
         if failure.never_ran or failure.broke_a_rule:
             return []
         result = failure.result.shortest or failure.result
         case = _steps(result.case)
         lines, wrong = case.listing().lines, case.wrong_leaves(result.reply.value)
-        if len(lines) > _MAX_LINES:
-            lines[_MAX_LINES // 2 : -_MAX_LINES // 2] = ["..."]
         heading = "The shortest steps that show it:" if failure.result.shortest else "The steps:"
         values = ""
         if wrong and not failure.fault and check != UNCHANGED:
-            values = table(explain.side_by_side(wrong[0], case.listing().labels()))
-        debug = f"To reproduce it:\n  python check.py --debug {self.name}"
-        return [f"{heading}\n{indent(lines)}", values, printout(result.reply.printed), debug]
+            rows = explain.side_by_side(wrong[0], case.listing().labels())
+            values = table([(name, explain.described(value)) for name, value in rows])
+        texts = [f"{heading}\n{indent(_cut(lines, count))}" for count in (_MAX_LINES, 6, 4)]
+        return [*(paragraphs(text, values) for text in texts), values]
+
+    def right_parts(self, runs: list[SuiteRun]) -> dict[str, float]:
+        return {}  # What steps compare is not the parts of one result.
+
+    def is_trivial(self, run: SuiteRun) -> bool:
+        return False  # A method may rightly do no more than store its arguments.
 
     def argument_names(self, case: Case) -> list[str]:
         return _steps(case).listing().data_names()
@@ -124,6 +129,10 @@ class StepsSuite(FunctionSuite):
 def _steps(case: Case) -> StepsCase:
     assert isinstance(case, StepsCase)
     return case
+
+
+def _cut(lines: list[str], count: int) -> list[str]:
+    return lines if len(lines) <= count else [*lines[: count // 2], "...", *lines[-count // 2 :]]
 
 
 def _outline(script: Script) -> list[tuple[str, str]]:

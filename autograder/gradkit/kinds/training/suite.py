@@ -7,7 +7,7 @@ from typing import Any
 from gradkit.core.cases import Case, CaseResult, Failure
 from gradkit.core.reply import FATAL, Reply
 from gradkit.core.suite import REPEATED, UNCHANGED, Diagnosis, Signature
-from gradkit.core.text import printout, wrap
+from gradkit.core.text import wrap
 from gradkit.kinds import side_effects
 from gradkit.kinds.suite import Runs, Suite, SuiteRun, UnscorableError, Workers
 from gradkit.kinds.training.label_trainer import LabelTrainer
@@ -61,11 +61,6 @@ class AccuracySuite(Suite):
         elif score - full < _THIN_MARGIN and not run.hidden:
             text += " That is thin: other rows decide the grade, so try for a little more."
         return wrap(text)
-
-    def evidence(self, run: SuiteRun) -> list[str]:
-        if not run.results:  # The inputs were hidden, and so is all that may have been told them.
-            return []
-        return [printout(run.first_failure[1].result.reply.printed)]
 
 
 @dataclass(kw_only=True)

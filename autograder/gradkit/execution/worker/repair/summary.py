@@ -1,0 +1,49 @@
+"""Say in a few words what a value in the student's code is. Nothing here changes or consumes it."""
+
+import inspect
+from typing import Any
+
+import numpy as np
+
+from gradkit.core.display import kind_of, show
+from gradkit.core.inspection import Value
+
+_MAX_CHARACTERS = 200
+_MAX_ITEMS = 6
+_MAX_ENTRIES = 24  # of an array that is written in full
+
+
+def summary(value: Any) -> Value:
+    return Value(kind_of(value), _text(value, depth=0)[:_MAX_CHARACTERS])
+
+
+def _text(value: Any, depth: int) -> str:
+    if isinstance(value, np.ndarray) and value.dtype.kind in "fiub":
+        if depth and value.size > _MAX_ITEMS:
+            return f"array {value.shape}"
+        if value.size > _MAX_ENTRIES:
+            first = ", ".join(_text(entry, depth + 1) for entry in value.flat[:_MAX_ITEMS])
+            return f"{'[' * value.ndim}{first}, ..."
+        text = _rows(value.tolist())
+        return f"array({text})" if depth else text
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, float):
+        return f"{value:.5g}"
+    if isinstance(value, list | tuple):
+        items = [_text(item, depth + 1) or "..." for item in value[:_MAX_ITEMS] if depth < 3]
+        text = ", ".join(items + ["..."] * (len(value) > len(items)))
+        return f"[{text}]" if isinstance(value, list) else f"({text}{',' * (len(value) == 1)})"
+    if isinstance(value, int) and value.bit_length() > 64:
+        return "a very large number"
+    if isinstance(value, int | range) or (value is None and depth):
+        return repr(value)
+    if isinstance(value, str):
+        return show(value)
+    return getattr(value, "__name__", "") if inspect.isroutine(value) else ""
+
+
+def _rows(entries: Any) -> str:
+    if isinstance(entries, list):
+        return f"[{', '.join(map(_rows, entries))}]"
+    return _text(entries, depth=0)

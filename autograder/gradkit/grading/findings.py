@@ -1,0 +1,202 @@
+"""Look inside a question that has failed in public: where is the slip, and what does it do?"""
+
+import contextlib
+import re
+from dataclasses import dataclass, replace
+
+from gradkit.core.inspection import Span
+from gradkit.core.reply import Fault, Frame
+from gradkit.core.suite import KnownMistake
+from gradkit.execution import messages
+from gradkit.execution.messages import Inspection, Place, Version
+from gradkit.execution.submission import WorkerSession
+from gradkit.grading import faults
+from gradkit.grading.diagnosis import known_by_results, recognise
+from gradkit.grading.follow_through import Grading
+from gradkit.grading.search import MAX_STEPS, Candidate, EndedError, Search, ask
+from gradkit.grading.verdict import Verdict
+from gradkit.kinds.suite import Runs, SuiteRun
+
+_SECONDS = 8  # Only code that is slow in itself meets this. Otherwise a count ends the search.
+_MAX_CONFIRMED = 4  # versions that get a run in a fresh worker
+_MAX_SPANS = 4
+_FEW_OPERATIONS = 2  # With no more than these, a constant or an echo is no attempt.
+_NATURAL = 2.3  # An edit that mends only a part is believed up to this cost.
+
+
+@dataclass
+class Repair:
+    spans: list[Span]
+    edits: int
+    effect: str  # what was seen after the edits, in words that follow "With it,"
+    is_complete: bool = False
+    remaining: KnownMistake | None = None
+
+
+@dataclass
+class Findings:
+    """All of it but `after_one_edit.deciding` rests on public inputs alone."""
+
+    inspection: Inspection | None = None  # of the call that the feedback shows
+    repair: Repair | None = None
+    after_one_edit: Runs | None = None  # of the best version that is one small edit away
+    unindented: Frame | None = None  # a `return` that was meant to be in the function
+
+
+def investigate(grading: Grading, public: Verdict) -> Findings:
+    run, findings = public.first_failed_run, Findings()
+    fault = run.first_failure[1].fault
+    if run.hidden or not run.results or run.suite.is_explained(run):
+        return findings
+    findings.unindented = _unindented_return(grading, run)
+    is_endless = fault is not None and fault.kind == "timeout" and not run.suite.is_slow
+    if fault and not (faults.is_exception(fault) or fault.kind == "syntax" or is_endless):
+        return findings
+    if not (fault or run.suite.trial(run, [])):
+        return findings
+    submission = grading.submission
+    seconds = submission.limits["cpu_seconds"] if is_endless else _SECONDS
+    opening = grading.runner.session(run.suite, public.replaced, seconds, submission)
+    with opening as session, contextlib.suppress(EndedError):
+        session.limit_each_answer()
+        session.request(messages.Open(run.suite.name, dict(submission.sources)), [], hidden=False)
+        investigation = _Investigation(grading, public, session, findings)
+        broken = fault.frames[-1] if fault and fault.kind == "syntax" else findings.unindented
+        if broken:
+            investigation.mend_syntax(broken)
+        else:
+            investigation.inspect()
+            investigation.search()
+    return findings
+
+
+@dataclass
+class _Investigation:
+    grading: Grading
+    public: Verdict
+    session: WorkerSession
+    findings: Findings
+
+    @property
+    def run(self) -> SuiteRun:
+        return self.public.first_failed_run
+
+    def inspect(self) -> None:
+        failure = self.run.first_failure[1]
+        calls = [self.run.suite.invocation((failure.result.shortest or failure.result).case)]
+        request = messages.Inspect((), calls, MAX_STEPS, propose=False)
+        inspection, (reply,) = ask(self.session, request, calls, Inspection)
+        if _kind(reply.fault) != _kind(failure.fault):  # It has run out of steps.
+            inspection = inspection._replace(failed=None, operands=[])
+        self.findings.inspection = inspection
+
+    def search(self) -> None:
+        run, inspection = self.run, self.findings.inspection
+        known = self.grading.context.source.known_mistakes(run.suite.name)
+        trial = run.suite.trial(run, known)
+        is_short = inspection is not None and inspection.operations <= _FEW_OPERATIONS
+        if not trial or (is_short and run.suite.is_trivial(run)):
+            return
+        search = Search(self.session, run, known)
+        is_telling = not (run.first_failure[1].fault or run.suite.is_trivial(run))
+        is_named = is_telling and known_by_results(run, known) is not None
+        with contextlib.suppress(EndedError):
+            for candidate, _ in zip(search.repairs(trial, is_named), range(_MAX_CONFIRMED)):
+                if self._confirm(self._version(candidate.path), len(candidate.path), candidate):
+                    break
+        small = [each for each in search.improvements if each.is_one_small_edit]
+        if not self.findings.repair:
+            self._choose_partial([each for each in small if each.cost <= _NATURAL], known)
+        if not self.findings.after_one_edit:
+            self._choose_nearest(small)
+
+    def mend_syntax(self, frame: Frame) -> None:
+        if frame.module in self.grading.submission.sources:
+            request = messages.MendSyntax(Place(frame.module, frame.line))
+            versions = ask(self.session, request, [], messages.Edited)[0].versions
+            any(self._confirm(version, 1) for version in versions[: 2 * _MAX_CONFIRMED])
+
+    def _confirm(self, version: Version, edits: int, candidate: Candidate | None = None) -> bool:
+        """Only a fresh worker, with all the rules and limits, can show that a version passes."""
+        runs = self._run_anew(version)
+        if runs.public.failures:
+            return False
+        spans = version.spans[:_MAX_SPANS]
+        self.findings.repair = Repair(spans, edits, "every public check passes", is_complete=True)
+        if candidate is None or candidate.is_one_small_edit:
+            self.findings.after_one_edit = runs
+        return True
+
+    def _choose_partial(self, candidates: list[Candidate], known: list[KnownMistake]) -> None:
+        """An edit that mends one slip of several."""
+        found = []
+        for candidate in candidates:
+            repair = candidate.run and self._partial_repair(candidate.run, known)
+            if candidate.run and repair:
+                found.append((len(candidate.run.failures), candidate.cost, candidate.path, repair))
+        if found:
+            *_, path, repair = min(found, key=lambda each: each[:3])
+            self.findings.repair = replace(repair, spans=self._version(path).spans[:_MAX_SPANS])
+
+    def _partial_repair(self, edited: SuiteRun, known: list[KnownMistake]) -> Repair | None:
+        """Many edits make an exception go away, so then only a check that passes is believed."""
+        run, suite, (check, failure) = self.run, self.run.suite, self.run.first_failure
+        if not (edited.failures and edited.failures.keys() <= run.failures.keys()):
+            return None
+        has_raised = any(each.first_failure[1].fault for each in (run, edited))
+        if check not in edited.failures:
+            remaining = None if has_raised else recognise(edited, known)
+            return Repair([], 1, f'"{check}" passes', remaining=remaining)
+        if has_raised or suite.is_trivial(edited):
+            return None
+        remaining = known_by_results(edited, known)
+        before, after = (suite.right_parts([each]).keys() for each in (run, edited))
+        wrong = failure.result.case.wrong_leaves(failure.result.reply.value)
+        if after > before and all(leaf.numbers() for leaf in wrong):
+            return Repair([], 1, f"`{min(after - before)}` is right", remaining=remaining)
+        if remaining and not recognise(run, known):
+            return Repair([], 1, "", remaining=remaining)
+        return None
+
+    def _choose_nearest(self, candidates: list[Candidate]) -> None:
+        def weight(candidate: Candidate) -> float:
+            return Verdict([candidate.run], self.public.replaced).weight if candidate.run else 0
+
+        best = max(candidates, key=weight, default=None)
+        if best and weight(best) * self.grading.context.source.slip_credit > self.public.weight:
+            self.findings.after_one_edit = self._run_anew(self._version(best.path))
+
+    def _version(self, path: messages.Path) -> Version:
+        versions = ask(self.session, messages.Describe(path), [], messages.Edited)[0].versions
+        if not versions:
+            raise EndedError
+        return versions[0]
+
+    def _run_anew(self, version: Version) -> Runs:
+        submission = self.grading.submission
+        # With this mark in front, a coding line in the text no longer counts.
+        texts = {name: text for name, text in version.modules.items() if name in submission.sources}
+        sources = {name: text.encode("utf-8-sig", "replace") for name, text in texts.items()}
+        edited = replace(submission.edited(sources), skipped=list(submission.skipped))
+        grading = Grading(edited, self.grading.context)
+        return grading.runner.run(self.run.suite.name, self.public.replaced)
+
+
+def _kind(fault: Fault | None) -> str:
+    return fault.kind if fault else ""
+
+
+def _unindented_return(grading: Grading, run: SuiteRun) -> Frame | None:
+    """A `return` at the top level, between this question's function and the next definition."""
+    submission, suite = grading.submission, run.suite
+    failure = run.first_failure[1]
+    if failure.fault or failure.result.reply.value is not None:
+        return None
+    for note in submission.notes:
+        if "'return' outside function" in note.message and note.frames:
+            frame = note.frames[-1]
+            above = "\n".join(submission.lines(frame.module)[: frame.line])
+            defined = re.findall(r"^(?:def|class) +(\w+)", above, re.MULTILINE)
+            if frame.module == suite.module and defined[-1:] == [suite.name.rpartition(".")[2]]:
+                return frame
+    return None

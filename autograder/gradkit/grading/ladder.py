@@ -1,0 +1,113 @@
+"""Lay out the feedback on a wrong answer: a first screen, and then steps that each show more."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from gradkit.core.inspection import Span
+from gradkit.core.result import Spot
+from gradkit.core.text import paragraphs, printout, wrap
+from gradkit.execution.submission import CompiledSubmission
+from gradkit.grading import faults, inside
+from gradkit.grading.findings import Findings, Repair
+from gradkit.kinds.suite import SuiteRun
+
+FIRST_SCREEN = 17  # lines, which leaves room for a heading and a footer in 24
+
+
+class Place(NamedTuple):
+    spots: list[Spot]
+    text: str = ""  # the underlined code, with what is known of it
+    sentence: str = ""  # the same without the code, for the short hint
+
+
+@dataclass
+class Ladder:
+    run: SuiteRun  # a public one that has failed
+    findings: Findings
+    submission: CompiledSubmission
+
+    def place(self) -> Place:
+        """Where the slip is. Failing that, where the code raised or first gave NaN."""
+        repair, inspection = self.findings.repair, self.findings.inspection
+        spots = inside.spots(repair.spans, self.submission) if repair else []
+        if repair and spots:
+            return self._repaired(repair, spots)
+        spots = inside.spots(self._symptoms(), self.submission)
+        if not spots:
+            return Place([])
+        (spot,) = spots
+        code = f"{_name(spot)}, {spot['what']}:\n{inside.underlined(spot, self.submission)}"
+        operands = inside.operands(inspection) if inspection else ""
+        return Place(spots, f"{code}\n{operands}".rstrip())
+
+    def steps(self, what: str, place: Place, related: str) -> tuple[list[str], str]:
+        """The steps, and all of them as one text."""
+        suite, result = self.run.suite, self.run.first_failure[1].result
+        examples = [*suite.examples(self.run), ""]
+        screens = [paragraphs(what, place.text, example, related) for example in examples]
+        fitting = [at for at, text in enumerate(screens) if text.count("\n") < FIRST_SCREEN]
+        chosen = min(fitting, default=len(screens) - 1)
+        inspection = self.findings.inspection
+        variables = inside.variables(inspection, self.submission) if inspection else ""
+        within = paragraphs(self._exception(place), variables)
+        details = paragraphs(*suite.evidence(self.run))
+        # A run with no results of its own reports on a hidden one, whose prints are secret.
+        printed = printout(result.reply.printed) if self.run.results else ""
+        steps = [
+            paragraphs(screens[chosen], printed),
+            paragraphs(examples[0] if chosen else "", within),
+            details,
+        ]
+        whole = paragraphs(what, place.text, examples[0], related, printed, within, details)
+        return list(filter(None, steps)), whole
+
+    def _repaired(self, repair: Repair, spots: list[Spot]) -> Place:
+        blocks = []
+        for spot in spots[: repair.edits] if repair.edits > 1 else spots[:1]:
+            blocks.append(wrap(f"{_name(spot)}. Look at {spot['what']}:"))
+            blocks.append(inside.underlined(spot, self.submission))
+        lines = sorted({spot["line"] for spot in spots[1:]} - {spots[0]["line"]})
+        change = "one small change there" if repair.edits == 1 else "small changes in those places"
+        if repair.edits == 1 and len(spots) > 1:
+            where = f"line {', '.join(map(str, lines))}" if lines else "that line"
+            change = f"one small change there, and the same again in {where}"
+        effects = [repair.effect] if repair.effect else []
+        if repair.remaining:
+            effects.append("the results are those of a known mistake")
+        is_partial = not (repair.is_complete or repair.remaining)
+        rest = ", but the question still fails" * is_partial
+        claim = f"With {change}, {', and '.join(effects)}{rest}."
+        if repair.remaining:
+            claim = f"{claim[:-1]}: {repair.remaining.hint}"
+        looks = [f"Look at {s['what']}: `{s['code'][:60]}` in {_name(s)}." for s in spots[:2]]
+        more = [claim] if repair.remaining else []
+        return Place(spots, "\n".join([*blocks, wrap(claim)]), " ".join([*looks, *more]))
+
+    def _symptoms(self) -> list[Span]:
+        inspection, failure = self.findings.inspection, self.run.first_failure[1]
+        unindented, fault = self.findings.unindented, failure.fault
+        if unindented:
+            return [Span(unindented.module, unindented.line, what="which is not indented")]
+        if fault:
+            what = "where Python stopped"
+            if inspection and inspection.failed:
+                is_last = not fault.frames or inspection.failed[:2] == fault.frames[-1][:2]
+                return [inspection.failed._replace(what=what if is_last else "where a call failed")]
+            frames = [each for each in fault.frames if each.module in self.submission.sources]
+            return [Span(frame.module, frame.line, what=what) for frame in frames[-1:]]
+        if inspection and inspection.not_finite and not failure.result.is_finite:
+            return [inspection.not_finite._replace(what="where NaN or infinity first appears")]
+        return []
+
+    def _exception(self, place: Place) -> str:
+        """The traceback and the operands, where the first screen does not hold them."""
+        fault, inspection = self.run.first_failure[1].fault, self.findings.inspection
+        if not fault or (not self.findings.repair and len(set(fault.frames)) < 2):
+            return ""
+        trace = faults.trace(fault.frames, self.submission)
+        operands = inside.operands(inspection) if inspection and self.findings.repair else ""
+        return f"Python stopped here:\n{trace}\n{operands}".rstrip() if trace else ""
+
+
+def _name(spot: Spot) -> str:
+    return f"{spot['file']}, line {spot['line']}"
