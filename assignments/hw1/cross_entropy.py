@@ -52,7 +52,7 @@ QUESTION = Question(
         points=2,
         examples=[[A([[1.0, 0.0]]), A([[1.0, 0.0]])]],
         slack=guard,
-        hint="A class whose target is 0 adds nothing, even where its prediction is 0.",
+        hint="A class with target 0 must add 0 to the loss, even if its prediction is 0.",
     ),
     Check(
         TIES,
@@ -66,7 +66,7 @@ QUESTION = Question(
         lambda r, tiny: (with_tiny(r.probabilities(2, 3), tiny), np.eye(3)[[0, 0]]),
         [1e-3, 1e-6, 3e-8],
         slack=guard,
-        hint="A guard inside the logarithm may be 1e-8 at most.",
+        hint="Predictions may be tiny. An epsilon or a clip in the logarithm may be at most 1e-8.",
     ),
 )
 
@@ -76,58 +76,58 @@ QUESTION = Question(
 
 @mistake("cross_entropy")
 def nan_when_perfect(y_hat, y):
-    """A class with target 0 and prediction 0 gives NaN, because 0 times an infinite logarithm is
-    undefined. Such a class should add nothing."""
+    """A class with target 0 and prediction 0 makes your result NaN. In NumPy, 0 * log(0) is NaN.
+    Such a class must add 0 to the loss."""
     return -np.sum(y * np.log(y_hat)) / len(y)
 
 
 @mistake("cross_entropy")
 def log_outside_sum(y_hat, y):
-    """You weight the probabilities first and take the logarithm afterwards, which agrees only
-    for one-hot targets. It is each class's logarithm that is weighted."""
+    """Your loss matches the logarithm of a weighted sum of probabilities. That is right only for
+    one-hot targets. Cross-entropy is a weighted sum of logarithms."""
     return -np.mean(np.log(np.sum(y * y_hat, axis=1)))
 
 
 @mistake("cross_entropy", eps=[1e-7, 1e-6, 1e-5, 1e-4, 1e-3], how=["add", "clip"])
 def guard_too_large(y_hat, y, *, eps, how):
-    """Small probabilities cost too little, as when the guard inside the logarithm is too large.
-    It may be 1e-8 at most."""
+    """Small probabilities give too small a loss, as with an epsilon or a clip above 1e-8 in the
+    logarithm. At most 1e-8 is allowed."""
     return right(guarded(y_hat, eps, how), y)
 
 
 @mistake("cross_entropy")
 def all_rows_by_all_labels(y_hat, y):
-    """Every row is scored against every example's label. Each row should meet its own target
-    alone; a slice selects all the rows at once."""
+    """Your loss equals the mean over every pair of a row and a label. Each row must be compared
+    only with its own target. In an index, `:` selects all the rows."""
     return -np.mean(np.log(y_hat[:, y.argmax(axis=1)]))
 
 
 @mistake("cross_entropy", eps=[0, 1e-12])
 def two_class_formula(y_hat, y, *, eps):
-    """You also charge each class for the chance that it does not occur, as in a yes-or-no
-    problem. The classes of a row form one distribution, so one term for each is enough."""
+    """Your loss equals the yes-or-no cross-entropy, which has an extra term with 1 - y. Here the
+    classes of a row form one distribution, so each class has only one term."""
     return -(weighted_logs(y, y_hat + eps) + weighted_logs(1 - y, 1 - y_hat + eps)) / len(y)
 
 
 @mistake("cross_entropy", eps=[0, 1e-8, 1e-9, 1e-10, 1e-12, 1e-15])
 def roles_swapped(y_hat, y, *, eps):
-    """You take the logarithm of the target, and weight it by the prediction. The target says how
-    often a class comes, and the prediction how surprising it is."""
+    """Your loss is the one with y and y_hat swapped. The logarithm is of the prediction, and the
+    target is its weight."""
     return -np.sum(y_hat * np.log(y + eps)) / len(y)
 
 
 @mistake("cross_entropy", how=["add", "clip"])
 def guard_in_place(y_hat, y, *, how):
-    """The value is right, but the caller's predictions are changed, probably by a guard against
-    0. Put the guarded values in a new array."""
+    """The value is accepted, but the input array `y_hat` is changed. An operator such as += changes
+    an array in place. The caller still needs the old values."""
     y_hat[...] = guarded(y_hat, 1e-8, how)
     return right(y_hat, y)
 
 
 @mistake("cross_entropy")
 def mean_over_possible_classes(y_hat, y):
-    """You divide by the number of targets that are above 0. That is the number of examples only
-    while every target is one-hot."""
+    """Your loss equals the total divided by the number of targets above 0. The mean is over the n
+    examples. The two counts are equal only for one-hot targets."""
     return right(y_hat, y) * len(y) / np.count_nonzero(y)
 
 

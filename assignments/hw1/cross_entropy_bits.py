@@ -30,7 +30,7 @@ QUESTION = Question(
         [(3, 1, []), (3, 0, 0), (6, [0, 2, 3], [2])],
         points=3,
         examples=[[A([1.0, 0.0]), A([1.0, 0.0])]],
-        hint="An outcome that p rules out adds nothing, whatever q says of it.",
+        hint="An outcome with p = 0 must add 0 to the result, for any q.",
     ),
     Check("perfect predictions", lambda r, k: (r.probabilities(k),) * 2, [1, 4]),
     Check(TIES, two_distributions, [(5, False), (8, True)], ties=True),
@@ -38,7 +38,7 @@ QUESTION = Question(
         "rare outcomes",
         lambda r, p, q: (with_tiny(r.probabilities(3), p), with_tiny(r.probabilities(3), q)),
         [(0.3, 1e-5), (0.3, 1e-30), (9e-7, 1e-30)],
-        hint="q may be tiny where p is not, and a guard then changes the value.",
+        hint="p and q may be tiny. The result must be exact, with no epsilon.",
     ),
 )
 
@@ -48,44 +48,44 @@ QUESTION = Question(
 
 @mistake("cross_entropy_bits", mask=["p", "q", ""])
 def swapped(p, q, *, mask):
-    """The two distributions have swapped roles. The true one says how often each outcome comes,
-    and the predicted one how surprising it is."""
+    """Your result is the one with p and q swapped. The logarithm is of the predicted probability q,
+    and the true probability p is its weight."""
     keep = {"p": p > 0, "q": q > 0, "": p >= 0}[mask]
     return -np.sum(q[keep] * np.log2(p[keep]))
 
 
 @mistake("cross_entropy_bits")
 def in_nats(p, q):
-    """Your result is in nats, the unit of the natural logarithm. This module counts in bits, in
-    which a fair coin toss is worth exactly 1."""
+    """Your result is the one for natural logarithms. This module uses bits, so logarithms have base
+    2. A fair coin gives exactly 1 bit."""
     return right(p, q) * np.log(2)
 
 
 @mistake("cross_entropy_bits")
 def nan_at_zero(p, q):
-    """An outcome that both p and q rule out gives NaN, because 0 times an infinite logarithm is
-    undefined. An outcome that never happens should add nothing."""
+    """An outcome with p = 0 and q = 0 makes your result NaN. In NumPy, 0 * log(0) is NaN. An
+    outcome that never happens must add 0."""
     return -np.sum(p * np.log2(q))
 
 
 @mistake("cross_entropy_bits")
 def divergence(p, q):
-    """Your result is too small by the entropy of p, which makes it the KL divergence. Even a
-    perfect prediction leaves the surprise that is in p itself."""
+    """Your result is too small by the entropy of p: it equals the KL divergence. When q equals p,
+    the cross-entropy is the entropy of p, not 0."""
     return right(p, q) - right(p, p)
 
 
 @mistake("cross_entropy_bits")
 def ignores_q(p, q):
-    """You return the entropy of p, whatever q is. The surprise of each outcome should come from
-    the predicted distribution."""
+    """Your result equals the entropy of p, and does not depend on q. The information of each
+    outcome must come from the predicted distribution q."""
     return right(p, p)
 
 
 @mistake("cross_entropy_bits", eps=[1e-8, 1e-9, 1e-10, 1e-12, 1e-15], how=["add", "clip"])
 def epsilon(p, q, *, eps, how):
-    """A tiny q costs too little, as when an epsilon or a clip guards the logarithm. Leave out the
-    outcomes that p rules out instead; the others need no guard."""
+    """A tiny q gives too small a result, as with an epsilon or a clip in the logarithm. Neither is
+    needed: q is 0 only where p is 0, and those outcomes add nothing."""
     return right(p, guarded(q, eps, how))
 
 

@@ -24,7 +24,7 @@ QUESTIONS = [
             "certain and very rare events",
             lambda r, tiny: A([1.0, 1 - tiny, tiny * r.number(1, 9)]),
             [1e-4, 1e-12, 1e-30],
-            hint="p is always above 0, so it needs no guard, and a guard changes the value.",
+            hint="p may be 1, or tiny, but never 0. The result must be exact, with no epsilon.",
         ),
     ),
     Question(
@@ -42,7 +42,7 @@ QUESTIONS = [
             [(2, 0), (3, 2), (6, [0, 2, 3])],
             points=3,
             examples=[[A([1.0, 0.0])]],
-            hint="An outcome of probability 0 adds nothing.",
+            hint="An outcome with probability 0 must add 0 to the entropy.",
         ),
         Check("one outcome, and equal ones", lambda r, k: np.full(k, 1 / k), [1, 5]),
         Check(TIES, lambda r, k: r.probabilities(k), [3, 8], ties=True),
@@ -60,15 +60,15 @@ QUESTIONS = [
 
 @mistake("information_content", "entropy")
 def nats(p):
-    """Your result is in nats, the unit of the natural logarithm. This module counts in bits, in
-    which a fair coin toss is worth exactly 1."""
+    """Your result is the one for natural logarithms. This module uses bits, so logarithms have base
+    2. A fair coin gives exactly 1 bit."""
     return right(p) * np.log(2)
 
 
 @mistake("information_content", "entropy")
 def base_ten(p):
-    """Your result uses logarithms to base 10. This module counts in bits, in which a fair coin
-    toss is worth exactly 1."""
+    """Your result is the one for logarithms to base 10. This module uses bits, so logarithms have
+    base 2. A fair coin gives exactly 1 bit."""
     return right(p) * np.log10(2)
 
 
@@ -81,56 +81,57 @@ def minus_lost(p):
 
 @mistake("information_content")
 def weighted(p):
-    """Each event's information is multiplied by its probability. That weighting belongs to
-    entropy; the surprise of one event depends only on how rare it is."""
+    """Your result equals each event's information times its probability. Entropy has that weight,
+    but the information of one event does not."""
     return p * right(p)
 
 
 @mistake("information_content")
 def added_up(p):
-    """You add the events' information into one number. Each entry of p needs its own."""
+    """Your result equals the sum of the information of all the events. Each entry of p needs its
+    own value."""
     return np.sum(right(p))
 
 
 @mistake("information_content", eps=[1e-8, 1e-9, 1e-10, 1e-12, 1e-15], how=["add", "clip"])
 def capped(p, *, eps, how):
-    """Very rare events get too little information, as when an epsilon or a clip guards the
-    logarithm. Here p is never 0, so no guard is needed."""
+    """Very rare events get too little information, as with an epsilon or a clip in the logarithm.
+    Here p is never 0, so neither is needed."""
     return right(guarded(p, eps, how))
 
 
 @mistake("entropy")
 def zero_log_zero(p):
-    """An outcome of probability 0 turns your result into NaN, because 0 times an infinite
-    logarithm is undefined. Such an outcome never happens, so it should add nothing."""
+    """A probability of 0 makes your result NaN. In NumPy, 0 * log(0) is NaN. An outcome that never
+    happens must add 0 to the entropy."""
     return -np.sum(p * np.log2(p))
 
 
 @mistake("entropy")
 def unweighted(p):
-    """Every possible outcome's information counts in full. Entropy is an expectation, so each
-    counts in proportion to its probability."""
+    """Your result equals the sum of the outcomes' information, with no weights. Entropy is an
+    expectation, so each outcome is weighted by its probability."""
     return -np.sum(np.log2(p[p > 0]))
 
 
 @mistake("entropy", zeros=[True, False])
 def mean_of_terms(p, *, zeros):
-    """Your result is divided by the number of outcomes. The probabilities already sum to 1, so
-    weighting by them is all the averaging that is needed."""
+    """Your result equals the entropy divided by a count of outcomes. The probabilities sum to 1, so
+    the weighted sum is already a mean."""
     return right(p) / (len(p) if zeros else np.count_nonzero(p))
 
 
 @mistake("entropy")
 def stops_at_zero(p):
-    """Outcomes that come after a probability of 0 are left out. Skip the impossible outcome
-    alone, and carry on with the rest."""
+    """Your result counts only the outcomes before the first probability of 0. The outcomes after it
+    count too. In a loop, `break` ends the loop and `continue` skips one item."""
     return right(p[np.cumprod(p > 0) > 0])
 
 
 @mistake("entropy", fill=[1, 1e-8])
 def zeros_overwritten(p, *, fill):
-    """The value is right, but the zeros in the caller's p are overwritten. Work on a copy, or
-    select the entries that you need."""
+    """The value is right, but the input array `p` is changed. An assignment to entries changes an
+    array in place. A copy, or a selection by a mask, is a new array."""
     p[p == 0] = fill
     return right(p)
 

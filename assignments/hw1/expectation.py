@@ -32,21 +32,22 @@ QUESTION = Question(
 
 @mistake("expectation")
 def plain_mean(p, values):
-    """You give the plain mean of the values, whatever p is. Likelier outcomes should count for
-    more."""
+    """Your result equals the mean of the values, with equal weights. In an expectation, each value
+    is weighted by its probability."""
     return np.mean(values)
 
 
 @mistake("expectation")
 def not_summed(p, values):
-    """You return one term for each outcome. An expectation is a single number, to which all the
-    outcomes contribute."""
+    """Your result holds one term for each outcome. An expectation is one number: the sum of these
+    terms."""
     return p * values
 
 
 @mistake("expectation")
 def signs_dropped(p, values):
-    """Negative values count as positive. A loss should pull the expectation down."""
+    """Your result equals the expectation of the absolute values. A negative value must lower the
+    expectation."""
     return right(p, abs(values))
 
 

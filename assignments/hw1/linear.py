@@ -29,55 +29,56 @@ QUESTION = Question(
 
 @mistake("linear")
 def no_bias(h, W, b):
-    """The bias has no effect on your scores. Each output has a bias of its own, which shifts its
+    """Your scores are those for a bias of 0. Each output has its own bias, which is added to its
     score for every example."""
     return h @ W.T
 
 
 @mistake("linear")
 def bias_subtracted(h, W, b):
-    """Your scores move against the bias. A larger bias should raise its output's score."""
+    """Your scores are those for the bias -b. A larger bias must give a larger score."""
     return h @ W.T - b
 
 
 @mistake("linear", by=["matmul", "dot"])
 def weights_not_transposed(h, W, b, *, by):
-    """Your product reads W as (inputs, outputs). Here each row of W belongs to one output, so
-    each row of h must meet each row of W."""
+    """The shapes in a matrix product do not fit. The left matrix needs as many columns as the right
+    one has rows. h is (n, d) and W is (k, d), so a transpose is needed."""
     return getattr(np, by)(h, W) + b
 
 
 @mistake("linear", by=["matmul", "dot"])
 def examples_as_columns(h, W, b, *, by):
-    """Your product treats the columns of h as the examples. The formula is for one example as a
-    column, but h holds one example in each row; write down the shapes, and see which must meet."""
+    """The shapes in a matrix product do not fit. The formula W h is for one example as a column,
+    but here each row of h is an example. From (n, d) and (k, d) you need (n, k)."""
     return getattr(np, by)(W, h) + b
 
 
 @mistake("linear")
 def result_transposed(h, W, b):
-    """Your scores have one row for each output. They need one row for each example."""
+    """Your result is the transpose of the right one. It must have one row for each example, and one
+    column for each output."""
     return W @ h.T + b[:, None]
 
 
 @mistake("linear", flip=[False, True])
 def elementwise_product(h, W, b, *, flip):
-    """You multiply h and W entry by entry. A score adds up the products over all the inputs,
-    which is what a matrix product does."""
+    """Two shapes do not broadcast. An operator such as * works entry by entry. A score is a sum of
+    products over all the inputs, which is a matrix product."""
     return h * (W.T if flip else W) + b
 
 
 @mistake("linear")
 def bias_per_example(h, W, b):
-    """The biases are added down the rows, one to each example. They belong to the outputs, so
-    every example gets the same k biases."""
+    """Two shapes do not broadcast. The scores are (n, k), and the k biases belong to the columns.
+    Every example gets the same k biases."""
     return h @ W.T + b[:, None]
 
 
 @mistake("linear")
 def squeezed(h, W, b):
-    """An axis vanishes when there is one example or one output. The result keeps both axes, even
-    where one has length 1."""
+    """Your result loses an axis when there is one example or one output. It must always have the
+    shape (n, k)."""
     return np.squeeze(right(h, W, b))
 
 

@@ -31,7 +31,7 @@ QUESTION = Question(
         ],
         points=2,
         examples=[[A([0]), 2]],
-        hint="The number of columns is k, whichever labels happen to occur.",
+        hint="There must be k columns, even if some classes do not occur.",
     ),
     Check(SIZE_1, lambda r, n, k: (np.roll(np.arange(n) % k, 1), k), NARROW),
     Check(TIES, lambda r, n, k: (r.labels(n, k), k), [(6, 4)], ties=True),
@@ -43,15 +43,15 @@ QUESTION = Question(
 
 @mistake("one_hot")
 def width_from_labels(labels, k):
-    """Your table ends at the largest label that occurs. A batch may miss some classes, and each
-    still needs its column."""
+    """The last column of your result is that of the largest label in the batch. There must be k
+    columns, even if some classes do not occur."""
     return np.eye(labels.max() + 1)[labels]
 
 
 @mistake("one_hot", renumber=[False, True])
 def width_from_distinct_labels(labels, k, *, renumber):
-    """You make room only for as many classes as occur. A batch may miss some classes, and each
-    still needs its column."""
+    """Your function fails when some classes do not occur in the batch. There must always be k
+    columns, one for each class from 0 to k - 1."""
     classes, places = np.unique(labels, return_inverse=True)
     table = np.zeros((len(labels), len(classes)))
     table[np.arange(len(labels)), places if renumber else labels] = 1
@@ -60,21 +60,21 @@ def width_from_distinct_labels(labels, k, *, renumber):
 
 @mistake("one_hot")
 def transposed(labels, k):
-    """Your table has one column for each example. In this course, examples are rows."""
+    """Your result is the transpose of the right one. It must have one row for each example."""
     return right(labels, k).T
 
 
 @mistake("one_hot")
 def counted_from_one(labels, k):
-    """Each 1 sits one column too far left, and label 0 wraps round to the end. Labels count from
-    0, just as columns do."""
+    """Each 1 is one column too far to the left, and label 0 is in the last column. Labels and
+    columns both count from 0."""
     return right(labels - 1, k)
 
 
 @mistake("one_hot")
 def whole_columns(labels, k):
-    """Every row is marked at every label that occurs. Each row should be paired with its own
-    label alone; a slice selects all the rows at once."""
+    """Every row has a 1 at every label in the batch. Each row must have a single 1, at its own
+    label. In an index, `:` selects all the rows."""
     table = np.zeros((len(labels), k))
     table[:, labels] = 1
     return table

@@ -13,7 +13,7 @@ ANY_NARROW = [(1,), (1, 1), (1, 3), (3, 1)]
 EXTREME = [(0, 20), (1e3, 1), (1e6, 1), (0, 100), (0, 3e3), (1e12, 1e8), (0, 1e30)]
 SIZE_1 = "sizes of 1, and equal sizes"
 TIES = "tied and repeated values"
-STAY_EXACT = "Logits may have any finite size: e^710 overflows, and e^-746 rounds to 0."
+STAY_EXACT = "Logits may have any finite size. Note that e^710 overflows, and e^-746 rounds to 0."
 
 
 def logits(r, *shape):

@@ -12,51 +12,51 @@ def hardened(y):
 
 @mistake("sigmoid", "softmax", "log_softmax", "information_content", "entropy")
 def rounded(a):
-    """Your result is rounded to four places. The examples round only to print; the function
-    itself should keep every digit."""
+    """Your result equals the right one rounded to four decimal places. The examples round only for
+    printing. The function must keep every digit."""
     return np.round(right(a), 4)
 
 
 @mistake("sigmoid", "softmax")
 def returns_none(a):
-    """Your function returns None. Printing or assigning a result does not hand it back; every
-    path needs to end in a `return`."""
+    """Your function returns None. A function gives back a result only through `return`. Printing or
+    assigning a value does not return it."""
     right(a)
 
 
 @mistake("sigmoid", "softmax", "log_softmax", "information_content")
 def overwrites_input(a):
-    """The values are right, but they are written over the caller's array. The caller still needs
-    it, so put the result in a new one."""
+    """The values are right, but the input array is changed. The caller still needs it, so the
+    result must be a new array."""
     a[...] = right(a)
     return a
 
 
 @mistake("expectation", "cross_entropy_bits")
 def averaged_again(p, values):
-    """Your result is divided by the number of outcomes. The probabilities already sum to 1, so
-    weighting by them is all the averaging that is needed."""
+    """Your result equals the right one divided by the number of outcomes. The probabilities sum to
+    1, so the weighted sum is already a mean."""
     return right(p, values) / len(p)
 
 
 @mistake("cross_entropy_bits", "cross_entropy", "softmax_cross_entropy", "sigmoid_cross_entropy")
 def negative(a, y):
-    """Your result has the wrong sign. The logarithm of a probability is never positive, and a
-    cross-entropy is never negative: worse predictions make it larger."""
+    """Your result has the wrong sign. The logarithm of a probability is never positive, but a
+    cross-entropy is never negative."""
     return -right(a, y)
 
 
 @mistake("squared_error", "cross_entropy", "softmax_cross_entropy", "sigmoid_cross_entropy")
 def summed(a, y):
-    """Your loss is n times too large: it is a total over the examples. It should be their
-    average, so that it does not grow with the batch."""
+    """Your loss is n times too large: it equals the sum over the examples. It must be their mean,
+    so that it does not grow with the batch."""
     return right(a, y) * len(y)
 
 
 @mistake("squared_error", "cross_entropy", "softmax_cross_entropy", "sigmoid_cross_entropy")
 def mean_over_all_entries(a, y):
-    """Your loss is k times too small, as from a mean over every entry. The outputs of one example
-    add up; only the examples are averaged."""
+    """Your loss is k times too small: it equals the mean over all entries. The loss is a sum over
+    the k outputs, and a mean over the n examples only."""
     return right(a, y) / y.shape[1]
 
 
@@ -70,35 +70,36 @@ def mean_over_all_entries(a, y):
     "sigmoid_cross_entropy_grad",
 )
 def divided_by_outputs(a, y):
-    """You divide by the number of columns, where the number of rows is needed. The average is
-    over examples, and examples are rows."""
+    """Your result equals the right one times n / k, as with a division by k in place of n. The mean
+    is over the examples, and the examples are the rows."""
     return right(a, y) * len(y) / y.shape[1]
 
 
 @mistake("squared_error", "cross_entropy", "softmax_cross_entropy", "sigmoid_cross_entropy")
 def one_per_example(a, y):
-    """You return each example's own loss. The loss of a batch is one number, their average."""
+    """Your result holds one loss for each example. The loss of a batch is one number: the mean of
+    these."""
     return np.array([right(a[[row]], y[[row]]) for row in range(len(y))])
 
 
 @mistake("squared_error_grad", "softmax_cross_entropy_grad", "sigmoid_cross_entropy_grad")
 def no_average(a, y):
-    """Your gradient is n times too large. The loss averages over the examples, and that factor
-    stays when you differentiate."""
+    """Your gradient is n times too large. The loss is a mean over the n examples, and the factor
+    1/n stays in its derivative."""
     return right(a, y) * len(y)
 
 
 @mistake("squared_error_grad", "softmax_cross_entropy_grad", "sigmoid_cross_entropy_grad")
 def divided_by_all_entries(a, y):
-    """Your gradient is k times too small, as if the loss were a mean over every entry. The loss
-    averages over the examples only."""
+    """Your gradient is k times too small: it is the gradient of a mean over all entries. The loss
+    is a mean over the n examples only."""
     return right(a, y) / y.shape[1]
 
 
 @mistake("squared_error_grad", "softmax_cross_entropy_grad", "sigmoid_cross_entropy_grad")
 def sign_flipped(a, y):
-    """Your gradient has the wrong sign. It points the way in which the loss grows, so it is
-    positive where the prediction is above the target."""
+    """Your gradient has the wrong sign. A gradient points in the direction in which the loss grows.
+    It is positive where the prediction is above the target."""
     return -right(a, y)
 
 
@@ -109,15 +110,15 @@ def sign_flipped(a, y):
     keep=[False, True],
 )
 def averaged_to_one_row(a, y, *, keep):
-    """You average the examples' gradients into a single row. Each entry of the input has a slope
-    of its own, so the average in the loss scales the rows but does not merge them."""
+    """Your result equals the rows of the gradient added together. The gradient has one entry for
+    each entry of the input, so its shape is (n, k)."""
     return right(a, y).sum(axis=0, keepdims=keep)
 
 
 @mistake("squared_error_grad", "softmax_cross_entropy_grad", "sigmoid_cross_entropy_grad")
 def cached(a, y, last=[]):
-    """After a call to the loss on other values, your gradient is the one for those values. It
-    should depend on its own arguments alone, with nothing saved between calls."""
+    """After a call to the loss with other values, your result is the gradient for those values. It
+    must depend only on its own arguments."""
     name = right.__name__.removesuffix("_grad")
     if not last:
         loss = globals()[name]
@@ -128,36 +129,36 @@ def cached(a, y, last=[]):
 
 @mistake("cross_entropy", "softmax_cross_entropy", "sigmoid_cross_entropy")
 def bits(a, y):
-    """Your loss is in bits. The losses use the natural logarithm; only information.py counts in
-    bits."""
+    """Your loss equals the loss in bits, with logarithms to base 2. The losses use the natural
+    logarithm. Only information.py uses bits."""
     return right(a, y) / np.log(2)
 
 
 @mistake("cross_entropy", "softmax_cross_entropy", "softmax_cross_entropy_grad")
 def one_hot_only(a, y):
-    """Only the likeliest class of each target row counts. A target may be any distribution, and
-    every class then counts in proportion to its share."""
+    """Your result is the one for a one-hot target at the most likely class of each row. A target
+    may be any distribution, and each class is weighted by its target."""
     return right(a, hardened(y))
 
 
 @mistake("cross_entropy", "softmax_cross_entropy")
 def exact_ones_only(a, y):
-    """Only targets that are exactly 1 count, so soft targets give a loss of 0. Every class should
-    count in proportion to its share of the target."""
+    """In your result, only targets that are exactly 1 count. A target may be any distribution, and
+    each class is weighted by its target."""
     return right(a, 1.0 * (y == 1))
 
 
 @mistake("cross_entropy", "softmax_cross_entropy", "softmax_cross_entropy_grad")
 def extra_softmax(a, y):
-    """Softmax is applied once too often, to values that are already probabilities. That flattens
-    them; check which functions take logits and which take probabilities."""
+    """Your result equals the right one for the softmax of the first argument: one softmax too many.
+    Softmax is for logits, not for values that are already probabilities."""
     return right(softmax(a), y)
 
 
 @mistake("softmax_cross_entropy_grad", "sigmoid_cross_entropy_grad")
 def logits_for_probabilities(a, y):
-    """You compare the raw logits with the targets. Targets are probabilities, so the logits must
-    pass through the output function first."""
+    """Your gradient equals (logits - targets) / n. Targets are probabilities, so they must be
+    compared with the predicted probabilities, not with the logits."""
     return (a - y) / len(y)
 
 

@@ -30,29 +30,29 @@ QUESTION = Question(
 
 @mistake("sigmoid")
 def sign_lost(a):
-    """Your curve falls from 1 to 0, the mirror image of the sigmoid. A large logit should give a
-    value near 1, so look at the sign of the exponent."""
+    """Your result equals sigmoid(-a), which falls from 1 to 0. The sigmoid rises: a large logit
+    gives a value near 1."""
     return 1 / (1 + np.exp(a))
 
 
 @mistake("sigmoid")
 def brackets_lost(a):
-    """You return the sigmoid's denominator, which is never below 1. Division binds more tightly
-    than addition, so a pair of brackets may be missing."""
+    """Your result equals the denominator of the sigmoid, which is never below 1. Python divides
+    before it adds, unless brackets change the order."""
     return 1 / 1 + np.exp(-a)
 
 
 @mistake("sigmoid")
 def minus_in_denominator(a):
-    """Your denominator subtracts the exponential, so it reaches 0 at a logit of 0. The sigmoid's
-    denominator is always above 1, which keeps the result between 0 and 1."""
+    """Your result equals 1 / (1 - e^(-a)), which is never between 0 and 1. The denominator of the
+    sigmoid is always above 1."""
     return 1 / (1 - np.exp(-a))
 
 
 @mistake("sigmoid")
 def if_on_array(a):
-    """A whole array is used as one true-or-false value, probably in an `if`. Each entry needs
-    its own decision, which NumPy makes with masks."""
+    """Python needed one True or False, but got a whole array. An `if` cannot decide for each entry
+    separately. A NumPy mask can."""
     if a >= 0:
         return 1 / (1 + np.exp(-a))
     return np.exp(a) / (1 + np.exp(a))
@@ -60,29 +60,29 @@ def if_on_array(a):
 
 @mistake("sigmoid")
 def scalar_function(a):
-    """An array is passed to something that takes one number, probably from the math module.
-    NumPy's functions work on every entry at once."""
+    """An array was used where only one number is allowed. `float` and the functions of `math` take
+    one number. NumPy's functions work on whole arrays."""
     return 1 / (1 + math.exp(-a))
 
 
 @mistake("sigmoid")
 def infinity_over_infinity(a):
-    """Large positive logits give NaN, as when an exponential overflows above and below the
-    fraction bar. Choose a form of the sigmoid in which an overflow still leads to 0 or 1."""
+    """Large positive logits give NaN. There e^a overflows to infinity, and infinity / infinity is
+    NaN. Another form of the sigmoid gives 0 or 1 even after an overflow."""
     return np.exp(a) / (1 + np.exp(a))
 
 
 @mistake("sigmoid")
 def negative_half_mirrored(a):
-    """Negative logits get the same value as positive ones of the same size. They should fall
-    below one half, so the two signs need different treatment."""
+    """Your result equals the sigmoid of the absolute value of a. A negative logit must give a value
+    below 0.5."""
     return right(abs(a))
 
 
 @mistake("sigmoid", limit=[5, 6, 10])
 def clipped_too_soon(a, *, limit):
-    """Your curve goes flat while the sigmoid is still visibly moving, as if the logits were
-    clipped to a narrow range. An overflow warning is harmless here; a changed value is not."""
+    """Your result equals the sigmoid of logits that are clipped to a small range. The sigmoid still
+    changes outside that range. An overflow warning is allowed, but a changed value is not."""
     return right(np.clip(a, -limit, limit))
 
 

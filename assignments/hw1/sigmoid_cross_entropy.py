@@ -27,9 +27,7 @@ def sigmoid_loss_checks():
     examples = [[A([[40.0]]), A([[0.0]])], [A([[-800.0]]), A([[1.0]])]]
     return [
         Check("targets of 0 and 1", binary, TABLES, points=2),
-        Check(
-            "soft targets", soft, TABLES[::2], points=2, hint="A target may lie between 0 and 1."
-        ),
+        Check("soft targets", soft, TABLES[::2], points=2, hint="A target may be between 0 and 1."),
         Check(SIZE_1, binary, NARROW),
         Check("logits of 0", soft, [(2, 3, 0)]),
         Check(TIES, soft, [(4, 5)], ties=True),
@@ -54,8 +52,8 @@ QUESTIONS = [
 
 @mistake("sigmoid_cross_entropy", masked=[False, True])
 def saturated(a, y, *, masked):
-    """Large logits give infinity or NaN, as when the sigmoid rounds to exactly 0 or 1 before a
-    logarithm is taken. Simplify both logarithms on paper, so that they use the logit itself."""
+    """Large logits give infinity or NaN. There the sigmoid rounds to exactly 0 or 1, and ln(0) is
+    -infinity. Simplify both logarithms on paper, so that they use the logit directly."""
     yes = 1 / (1 + np.exp(-a))
     if masked:
         return -(weighted_logs(y, yes) + weighted_logs(1 - y, 1 - yes)) / len(y)
@@ -64,8 +62,8 @@ def saturated(a, y, *, masked):
 
 @mistake("sigmoid_cross_entropy", eps=[1e-7, 1e-8, 1e-9, 1e-10, 1e-12, 1e-15], how=["add", "clip"])
 def sigmoid_cross_entropy_capped(a, y, *, eps, how):
-    """Your loss stops growing however wrong the prediction is, as when an epsilon or a clip guards
-    the logarithms. Both can be had exactly, from the logits."""
+    """Your loss stops growing for very wrong predictions, as with an epsilon or a clip in the
+    logarithms. Both logarithms can be computed exactly from the logits."""
     p = 1 / (1 + np.exp(-a))
     p, eps = (p, eps) if how == "add" else (np.clip(p, eps, 1 - eps), 0)
     return -np.sum(y * np.log(p + eps) + (1 - y) * np.log(1 - p + eps)) / len(y)
@@ -73,9 +71,8 @@ def sigmoid_cross_entropy_capped(a, y, *, eps, how):
 
 @mistake("sigmoid_cross_entropy", form=["up", "down", "both"])
 def exponential_overflows(a, y, *, form):
-    """Logits in the hundreds give infinity or NaN, as when an exponential overflows inside a
-    logarithm. The logarithm of such a sum is close to its larger exponent, and can be found
-    without forming the sum."""
+    """Very large logits give infinity or NaN. e^x overflows above x = 709, but ln(1 + e^x) is then
+    about x. The handout gives a form that cannot overflow."""
     up, down = np.log1p(np.exp(a)), np.log1p(np.exp(-a))
     terms = {"up": up - y * a, "down": down + (1 - y) * a, "both": y * down + (1 - y) * up}
     return np.sum(terms[form]) / len(y)
@@ -83,64 +80,64 @@ def exponential_overflows(a, y, *, form):
 
 @mistake("sigmoid_cross_entropy", limit=[30, 50, 100, 500, 700])
 def clips_logits(a, y, *, limit):
-    """Beyond some size, a logit costs no more, as if the logits were clipped. The loss of a wrong
-    prediction should keep growing with its logit."""
+    """Your loss is the one for clipped logits, so it stops growing at some size. The loss of a
+    wrong prediction must keep growing with the size of its logit."""
     return right(np.clip(a, -limit, limit), y)
 
 
 @mistake("sigmoid_cross_entropy")
 def absolute_value_lost(a, y):
-    """Each negative logit adds its own size to the loss. If you split the loss by the sign of the
-    logit, the exponent that remains should never be positive."""
+    """For each negative logit, your loss is too large by the size of that logit, divided by n. In
+    the safe form of ln(1 + e^x), the exponent is never positive."""
     return right(a, y) - np.minimum(a, 0).sum() / len(y)
 
 
 @mistake("sigmoid_cross_entropy")
 def yes_term_only(a, y):
-    """Entries whose target is 0 cost nothing, however wrong they are. Each entry has two
-    outcomes, and both need their term."""
+    """Your loss equals the term with y alone, so a target of 0 adds nothing. Each entry has two
+    outcomes, and the term with 1 - y is needed too."""
     return np.sum(y * np.logaddexp(0, -a)) / len(y)
 
 
 @mistake("sigmoid_cross_entropy")
 def classes_swapped(a, y):
-    """Your loss is small when the prediction is wrong, and large when it is right. A positive
-    logit speaks for the target 1; check which logarithm goes with which target."""
+    """Your loss is the one for the logits -a: small for wrong predictions, and large for right
+    ones. A positive logit predicts the target 1."""
     return right(-a, y)
 
 
 @mistake("sigmoid_cross_entropy", "sigmoid_cross_entropy_grad")
 def hard_targets_only(a, y):
-    """Targets are treated as either 0 or 1. A target may lie anywhere between, and both outcomes
-    then count in proportion."""
+    """Your result is the one for targets rounded to 0 or 1. A target may be anywhere between 0 and
+    1. The two outcomes are then weighted by y and 1 - y."""
     return right(a, 1.0 * (y > 0.5))
 
 
 @mistake("sigmoid_cross_entropy")
 def soft_targets_as_zero(a, y):
-    """Every target that is not exactly 1 is treated as 0. A target may lie anywhere between, and
-    both outcomes then count in proportion."""
+    """In your result, every target below 1 counts as 0. A target may be anywhere between 0 and 1.
+    The two outcomes are then weighted by y and 1 - y."""
     return right(a, 1.0 * (y == 1))
 
 
 @mistake("sigmoid_cross_entropy", "sigmoid_cross_entropy_grad")
 def extra_sigmoid(a, y):
-    """The sigmoid is applied twice, so every prediction lies between 0.5 and 0.73. Check which
-    of your values are logits, and which are already probabilities."""
+    """Your result equals the right one for sigmoid(a) in place of a: one sigmoid too many. The
+    sigmoid is for logits, not for values that are already probabilities."""
     return right(sigmoid(a), y)
 
 
 @mistake("sigmoid_cross_entropy_grad")
 def extra_slope(a, y):
-    """Your gradient has the sigmoid's slope as an extra factor. In this loss that slope cancels
-    against the logarithm's, which is why the two are paired."""
+    """Your gradient equals the right one times the derivative of the sigmoid. In this loss, that
+    derivative cancels with the derivative of the logarithm."""
     return right(a, y) * sigmoid(a) * sigmoid(-a)
 
 
 @mistake("sigmoid_cross_entropy_grad")
 def softmax_for_sigmoid(a, y):
-    """Your predictions come from a softmax across each row. Here every entry is a yes-or-no
-    problem of its own."""
+    """Your gradient is the one for a softmax over each row. Here each entry is a separate yes-or-no
+    problem, with its own sigmoid."""
     return (softmax(a) - y) / len(y)
 
 

@@ -57,50 +57,50 @@ QUESTIONS = [
 
 @mistake("softmax")
 def softmax_no_shift(a):
-    """Your softmax breaks down where e^a overflows or rounds to 0. Adding the same number to a
-    whole row leaves its softmax unchanged, so you are free to move each row to a safe range."""
+    """Your result is wrong where e^a overflows or rounds to 0. Subtracting one number from a whole
+    row does not change its softmax, so each row can be shifted to a safe range."""
     return by_rows(np.exp(a))
 
 
 @mistake("softmax")
 def batch_maximum(a):
-    """Rows far below the batch's largest logit give NaN, as when one shift serves the whole
-    batch and all their powers round to 0. Each row needs a shift of its own."""
+    """Rows far below the largest logit of the batch give NaN. One shift for the whole batch is not
+    enough to keep e^a above 0. Each row needs its own shift."""
     return by_rows(powers(a, "all"))
 
 
 @mistake("softmax", by=["mean", "min"])
 def shift_too_small(a, *, by):
-    """Your softmax overflows when the logits within one row lie far apart. The shift must leave
-    no exponent in the row above 0."""
+    """Your result has NaN when the logits of one row are far apart. To avoid overflow, no exponent
+    may be above 0 after the shift."""
     return by_rows(np.exp(a - getattr(a, by)(axis=1, keepdims=True)))
 
 
 @mistake("softmax", shift=["", "all", "row"])
 def whole_array(a, *, shift):
-    """Your whole table sums to 1, so the examples compete with one another. Each row is a
-    distribution of its own, with its own total."""
+    """Your whole result sums to 1, but its rows do not. Each row is a separate distribution, with
+    its own sum."""
     return powers(a, shift) / powers(a, shift).sum()
 
 
 @mistake("softmax", shift=["", "all", "row", "column"])
 def down_columns(a, *, shift):
-    """Your columns sum to 1, not your rows. A row holds one example's classes, and those are
-    what share out the probability."""
+    """The columns of your result sum to 1, not the rows. A row holds the classes of one example, so
+    each row must sum to 1."""
     return powers(a, shift) / powers(a, shift).sum(axis=0)
 
 
 @mistake("softmax", shift=["", "all", "row"])
 def sums_without_keepdims(a, *, shift):
-    """The row totals are lined up with the columns, which fails or divides by another row's
-    total. A sum drops its axis unless it is told to keep it, and broadcasting then goes astray."""
+    """Shapes (n, k) and (n,) do not broadcast row by row: NumPy matches the last axes first. A sum
+    along an axis removes that axis, unless `keepdims` is set."""
     return powers(a, shift) / powers(a, shift).sum(axis=1)
 
 
 @mistake("softmax", "log_softmax", keep=[True, False])
 def maximum_without_keepdims(a, *, keep):
-    """One number for each row is lined up with the columns, which fails or mixes up the rows. A
-    maximum or a sum drops its axis unless it is told to keep it."""
+    """Shapes (n, k) and (n,) do not broadcast row by row: NumPy matches the last axes first. A
+    maximum or a sum along an axis removes that axis, unless `keepdims` is set."""
     shifted = a - a.max(axis=1)
     totals = np.exp(shifted).sum(axis=1, keepdims=keep)
     if right.__name__ == "softmax":
@@ -110,129 +110,130 @@ def maximum_without_keepdims(a, *, keep):
 
 @mistake("softmax", "log_softmax")
 def column_maximum(a):
-    """Each column is shifted by its own maximum, which changes the answer. A shift is harmless
-    only when it is the same along a whole row."""
+    """Your result is the one for logits with each column's maximum subtracted. A shift leaves the
+    softmax unchanged only if it is the same along a whole row."""
     return right(a - a.max(axis=0))
 
 
 @mistake("softmax", "log_softmax")
 def shifts_in_place(a):
-    """The values are right, but the caller's logits are changed, probably by the shift. An
-    operator such as -= writes into the caller's array; make a new one instead."""
+    """The values are right, but the input array `a` is changed. An operator such as -= changes an
+    array in place. The caller still needs the old values."""
     a -= a.max(axis=1, keepdims=True)
     return right(a)
 
 
 @mistake("softmax")
 def total_kept(a, totals={}):
-    """The totals grow from call to call, so a second call gives smaller values. Nothing may
-    carry over; a global variable or a default argument is the usual cause."""
+    """A later call gives smaller values than the first, so the rows no longer sum to 1. Nothing may
+    be kept between calls. Global variables and default arguments do keep their values."""
     totals[a.shape] = totals.get(a.shape, 0) + powers(a, "row").sum(axis=1, keepdims=True)
     return powers(a, "row") / totals[a.shape]
 
 
 @mistake("softmax", limit=[50, 100, 500, 700, 709])
 def logits_clipped(a, *, limit):
-    """Very large logits come out as equals, as if they were clipped. Clipping loses the
-    differences between logits, and those are all that softmax depends on."""
+    """Your result equals the softmax of clipped logits, so very large logits count as equal.
+    Softmax depends on the differences between logits, and clipping loses them."""
     return by_rows(np.exp(np.clip(a, -limit, limit)))
 
 
 @mistake("softmax")
 def no_exponential(a):
-    """You divide the logits themselves by their total. Logits can be negative, so they must
-    first be made positive in a way that keeps their order."""
+    """Your result equals the logits divided by their row's sum. Logits can be negative. The softmax
+    first makes them positive with the exponential."""
     return by_rows(a)
 
 
 @mistake("softmax", shift=["", "row"])
 def not_normalised(a, *, shift):
-    """You return the exponentials, whose rows do not sum to 1. Each must become a share of its
-    row's total."""
+    """Your result holds exponentials whose rows do not sum to 1. In the softmax, each exponential
+    is divided by the sum of its row."""
     return powers(a, shift)
 
 
 @mistake("softmax")
 def shift_on_top_only(a):
-    """Each row is off by a factor of e to its largest logit, as when only the numerator is
-    shifted. The shift cancels only if it is made above and below the fraction bar."""
+    """Each row equals the right one divided by e^m, where m is its largest logit. A shift cancels
+    only if it is in both the numerator and the denominator."""
     return powers(a, "row") / np.exp(a).sum(axis=1, keepdims=True)
 
 
 @mistake("softmax")
 def divided_by_maximum(a):
-    """The logits are divided by their row's maximum, which changes the probabilities. Softmax is
-    unchanged by moving a row, but not by scaling it."""
+    """Your result equals the softmax of the logits divided by their row's maximum. Subtracting a
+    number from a row does not change its softmax, but dividing does."""
     return right(a / a.max(axis=1, keepdims=True))
 
 
 @mistake("softmax", "log_softmax")
 def squeezed_row(a):
-    """A batch of one example loses its first axis. The result keeps the shape of the logits."""
+    """For a batch of one example, your result has only one axis. It must have the same shape as the
+    logits."""
     return np.squeeze(right(a))
 
 
 @mistake("log_softmax", shift=["row", "", "all"])
 def log_of_softmax(a, *, shift):
-    """Extreme logits give infinities, as when the logarithm is taken of a probability that has
-    already rounded to 0. Simplify the logarithm of the fraction on paper first."""
+    """Extreme logits give infinity or NaN. A tiny probability rounds to 0, and ln(0) is -infinity.
+    Simplify the logarithm of the fraction on paper first."""
     return np.log(by_rows(powers(a, shift)))
 
 
 @mistake("log_softmax")
 def log_softmax_no_shift(a):
-    """The sum of the exponentials overflows, or rounds to 0, before its logarithm is taken. Adding
-    the same number to a whole row changes nothing, so move each row to a safe range first."""
+    """Your result is infinite where the sum of e^a overflows or rounds to 0. Subtracting one number
+    from a whole row does not change the answer, so each row can be shifted to a safe range."""
     return a - np.log(np.exp(a).sum(axis=1, keepdims=True))
 
 
 @mistake("log_softmax")
 def one_shift_for_all(a):
-    """Rows far below the batch's largest logit come out infinite, as when one shift serves the
-    whole batch. Each row needs a shift of its own."""
+    """Rows far below the largest logit of the batch give infinity. One shift for the whole batch is
+    not enough to keep e^a above 0. Each row needs its own shift."""
     return a - a.max() - np.log(powers(a, "all").sum(axis=1, keepdims=True))
 
 
 @mistake("log_softmax", eps=[1e-8, 1e-9, 1e-10, 1e-12, 1e-15, 1e-300], how=["add", "clip"])
 def floored(a, *, eps, how):
-    """Your values never fall below a floor, as when an epsilon or a clip guards the logarithm of
-    a probability. A log-probability can be any negative number; get it from the logits."""
+    """Your values never go below a fixed limit, like the logarithm of a probability with an epsilon
+    or a clip. A log-probability has no lower limit. It can be computed exactly from the logits."""
     return np.log(guarded(softmax(a), eps, how))
 
 
 @mistake("log_softmax")
 def shift_not_undone(a):
-    """Each row is too high by its largest logit. A shift cancels only if the logits and the sum
-    of their exponentials both get it."""
+    """Each row is too high by its largest logit. A shift cancels only if it is in both terms: the
+    logit, and the sum of the exponentials."""
     return a - np.log(powers(a, "row").sum(axis=1, keepdims=True))
 
 
 @mistake("log_softmax")
 def no_logarithm_of_total(a):
-    """You subtract the total of the exponentials itself. Dividing by a total turns into
-    subtracting its logarithm."""
+    """Your result equals the shifted logits minus the sum of their exponentials. The logarithm of a
+    fraction is a difference of two logarithms."""
     return a - a.max(axis=1, keepdims=True) - powers(a, "row").sum(axis=1, keepdims=True)
 
 
 @mistake("log_softmax", shift=["all", "row"])
 def one_total_for_all(a, *, shift):
-    """One total serves the whole table, so the examples compete with one another. Each row is a
-    distribution of its own."""
+    """The exponentials of your result sum to 1 over the whole array, not in each row. Each row is a
+    separate distribution, with its own sum."""
     shifted = a - (a.max() if shift == "all" else a.max(axis=1, keepdims=True))
     return shifted - np.log(np.exp(shifted).sum())
 
 
 @mistake("log_softmax")
 def totals_down_columns(a):
-    """You normalise the columns, not the rows. A row holds one example's classes, and those are
-    what share out the probability."""
+    """Your result equals the log-softmax of each column, not of each row. A row holds the classes
+    of one example."""
     return right(a.T).T
 
 
 @mistake("log_softmax")
 def totals_without_keepdims(a):
-    """One number for each row is lined up with the columns, which fails or mixes up the rows. A
-    sum drops its axis unless it is told to keep it."""
+    """Shapes (n, k) and (n,) do not broadcast row by row: NumPy matches the last axes first. A sum
+    along an axis removes that axis, unless `keepdims` is set."""
     return a - a.max(axis=1, keepdims=True) - np.log(powers(a, "row").sum(axis=1))
 
 

@@ -84,66 +84,66 @@ QUESTIONS = [
     how=["add", "clip"],
 )
 def softmax_cross_entropy_capped(a, y, *, eps, how):
-    """Your loss stops growing however wrong the prediction is, as when an epsilon or a clip guards
-    the logarithm of a probability. Log-probabilities can be had exactly, from the logits."""
+    """Your loss stops growing for very wrong predictions, as with an epsilon or a clip in the
+    logarithm. Log-probabilities can be computed exactly from the logits."""
     return -np.sum(y * np.log(guarded(softmax(a), eps, how))) / len(y)
 
 
 @mistake("softmax_cross_entropy", shift=["row", ""], masked=[False, True])
 def through_probabilities(a, y, *, shift, masked):
-    """Extreme logits give infinity or NaN, as when a probability rounds to 0 before its logarithm
-    is taken. Go from logits to log-probabilities without forming the probabilities."""
+    """Extreme logits give infinity or NaN. A tiny probability rounds to 0, and ln(0) is -infinity.
+    Log-probabilities can be computed directly from the logits."""
     p = by_rows(powers(a, shift))
     return -(weighted_logs(y, p) if masked else np.sum(y * np.log(p))) / len(y)
 
 
 @mistake("softmax_cross_entropy")
 def softmax_cross_entropy_no_shift(a, y):
-    """The exponentials overflow, or all round to 0, on extreme logits. Adding the same number to
-    a whole row changes nothing, so each row can first be moved to a safe range."""
+    """Your loss is infinite or NaN where the sum of e^a overflows or rounds to 0. Subtracting one
+    number from a whole row does not change the loss, so each row can be shifted to a safe range."""
     return -np.sum(y * (a - np.log(np.exp(a).sum(axis=1, keepdims=True)))) / len(y)
 
 
 @mistake("softmax_cross_entropy")
 def one_shift_for_the_batch(a, y):
-    """Rows far below the batch's largest logit spoil the loss, as when one shift serves the whole
-    batch and all their powers round to 0. Each row needs a shift of its own."""
+    """Your loss is wrong when a row is far below the largest logit of the batch. One shift for the
+    whole batch is not enough to keep e^a above 0. Each row needs its own shift."""
     logs = a - a.max() - np.log(powers(a, "all").sum(axis=1, keepdims=True))
     return -np.sum(y * logs) / len(y)
 
 
 @mistake("softmax_cross_entropy")
 def no_logarithm(a, y):
-    """You weight the probabilities themselves by the targets. Cross-entropy weights their
-    logarithms."""
+    """Your loss matches a weighted sum of the probabilities. Cross-entropy is a weighted sum of
+    their logarithms."""
     return -np.sum(y * softmax(a)) / len(y)
 
 
 @mistake("softmax_cross_entropy_grad")
 def softmax_cross_entropy_grad_no_shift(a, y):
-    """Extreme logits give NaN, as when their exponentials overflow or all round to 0. Your own
-    softmax should already deal with that, so build on it."""
+    """Extreme logits give NaN. There e^a overflows or rounds to 0. A softmax that shifts each row
+    is safe at any size, and `softmax` is imported for you."""
     return (by_rows(np.exp(a)) - y) / len(y)
 
 
 @mistake("softmax_cross_entropy_grad")
 def log_probabilities(a, y):
-    """You compare log-probabilities with the targets. The logarithm goes away when you
-    differentiate, and leaves the probabilities themselves."""
+    """Your gradient equals (log-probabilities - targets) / n. The derivative of the loss has no
+    logarithm in it: it uses the probabilities."""
     return (log_softmax(a) - y) / len(y)
 
 
 @mistake("softmax_cross_entropy_grad")
 def target_class_only(a, y):
-    """Classes with a target of 0 get no gradient. Raising their logits takes probability from the
-    right class, so they affect the loss too."""
+    """Your gradient is 0 for classes whose target is 0. A larger logit for such a class lowers the
+    probability of the true class, so it changes the loss too."""
     return y * (softmax(a) - 1) / len(y)
 
 
 @mistake("softmax_cross_entropy_grad")
 def stops_at_probabilities(a, y):
-    """This is the gradient with respect to the probabilities. The chain rule must carry it one
-    step further, through the softmax to the logits."""
+    """Your result equals the gradient with respect to the probabilities. The gradient with respect
+    to the logits needs one more step of the chain rule, through the softmax."""
     return -y / softmax(a) / len(y)
 
 

@@ -43,63 +43,63 @@ QUESTIONS = [
 
 @mistake("squared_error", "squared_error_grad")
 def subtracts_in_place(y_hat, y):
-    """The value is right, but the caller's predictions are changed. An operator such as -= writes
-    into the caller's array; make a new one instead."""
+    """The result is right, but the input array `y_hat` is changed. An operator such as -= changes
+    an array in place. The caller still needs the old values."""
     y_hat -= y
     return right(y_hat, 0 * y)
 
 
 @mistake("squared_error")
 def half(y_hat, y):
-    """Your loss is half of what it should be. Some books include a factor of one half; this
-    course does not."""
+    """Your loss is half of the right one. Some books have a factor of 1/2 in the squared error.
+    This course does not."""
     return right(y_hat, y) / 2
 
 
 @mistake("squared_error")
 def half_of_total(y_hat, y):
-    """You return half of the total over all the examples. This course averages over the
-    examples, and has no factor of one half."""
+    """Your loss equals half of the sum over the examples. In this course it is the mean over the
+    examples, with no factor of 1/2."""
     return right(y_hat, y) * len(y) / 2
 
 
 @mistake("squared_error")
 def root(y_hat, y):
-    """You return the square root of the loss. Squared error stays squared."""
+    """Your result equals the square root of the loss. The squared error has no square root."""
     return np.sqrt(right(y_hat, y))
 
 
 @mistake("squared_error")
 def distance_not_squared(y_hat, y):
-    """You average the examples' distances from their targets. It is the squares of those
-    distances that are averaged."""
+    """Your loss equals the mean distance between prediction and target. It must be the mean of the
+    squared distances."""
     return np.linalg.norm(y_hat - y, axis=1).mean()
 
 
 @mistake("squared_error")
 def absolute(y_hat, y):
-    """You add up the sizes of the errors. Squaring them makes large errors count for more."""
+    """Your loss is the one for absolute errors. It must use squared errors."""
     return abs(y_hat - y).sum() / len(y)
 
 
 @mistake("squared_error", axis=[None, 1])
 def squared_after_summing(y_hat, y, *, axis):
-    """The errors are added before they are squared, so opposite ones cancel. Every entry's error
-    should count on its own."""
+    """Your loss is the one for errors that are first added and then squared. Positive and negative
+    errors then cancel. Each error must be squared separately."""
     return np.sum(np.sum(y_hat - y, axis=axis) ** 2) / len(y)
 
 
 @mistake("squared_error_grad")
 def two_lost(y_hat, y):
-    """Your gradient is half of what it should be. Differentiating a square brings down a factor,
-    and this course's loss has no half to cancel it."""
+    """Your gradient is half of the right one. The derivative of a square has a factor of 2, and
+    this course's loss has no 1/2 to cancel it."""
     return right(y_hat, y) / 2
 
 
 @mistake("squared_error_grad")
 def bare_difference(y_hat, y):
-    """You return the plain errors. The gradient also carries the factor from differentiating a
-    square, and the average over the examples."""
+    """Your gradient equals y_hat - y. Two factors are missing from it: one from the derivative of a
+    square, and one from the mean over the examples."""
     return y_hat - y
 
 

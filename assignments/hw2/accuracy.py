@@ -52,58 +52,63 @@ QUESTION = Question(
 
 @mistake("accuracy")
 def percentage(scores, labels):
-    """You give a percentage. The result should be a share, from 0 to 1."""
+    """Your result equals the accuracy in percent. It must be a fraction, from 0 to 1."""
     return 100 * right(scores, labels)
 
 
 @mistake("accuracy")
 def count(scores, labels):
-    """You give the number of rows that are right. Accuracy is their share of all the rows."""
+    """Your result equals the number of correct rows. Accuracy is the fraction of all rows that are
+    correct."""
     return len(labels) * right(scores, labels)
 
 
 @mistake("accuracy")
 def error_rate(scores, labels):
-    """You give the share of rows that are wrong. Accuracy is the share that are right."""
+    """Your result equals the fraction of rows that are wrong. Accuracy is the fraction that are
+    correct."""
     return 1 - right(scores, labels)
 
 
 @mistake("accuracy")
 def down_columns(scores, labels):
-    """You find the best example for each class. A prediction is the best class for each example,
-    so look along the other axis."""
+    """Shapes (k,) and (n,) do not broadcast. There are n labels, so you need n predictions: one
+    class for each row. Along axis 0, NumPy gives one result for each column."""
     return np.mean(scores.argmax(axis=0) == labels)
 
 
 @mistake("accuracy")
 def one_winner(scores, labels):
-    """You find one largest score in the whole table. Each row makes a prediction of its own."""
+    """Your result is the one for a single prediction: the position of the largest score in the
+    whole array. Each row needs its own prediction."""
     return np.mean(scores.argmax() == labels)
 
 
 @mistake("accuracy")
 def smallest_score(scores, labels):
-    """You predict the class with the smallest score. A larger score means a likelier class."""
+    """Your result is the accuracy of the class with the smallest score. The predicted class is the
+    one with the largest score."""
     return right(-scores, labels)
 
 
 @mistake("accuracy")
 def all_pairs(scores, labels):
-    """Every prediction is compared with every label, as when a column meets a flat vector and
-    they broadcast into a table. Each should meet its own label alone."""
+    """Your result matches a comparison of every prediction with every label. Shapes (n, 1) and (n,)
+    broadcast to (n, n). Each prediction must be compared only with its own label."""
     return np.mean(scores.argmax(axis=1)[:, None] == labels)
 
 
 @mistake("accuracy", by=["classes", "entries"])
 def wrong_divisor(scores, labels, *, by):
-    """You count the right rows, but divide by a number that depends on the classes. The share is
-    of the examples, which are the rows."""
+    """Your result equals the number of correct rows divided by k, or by n * k. Accuracy is a
+    fraction of the n examples, which are the rows."""
     return right(scores, labels) * len(labels) / (scores.size if by == "entries" else len(scores.T))
 
 
 @mistake("accuracy", places=[2, 3, 4])
 def rounded(scores, labels, *, places):
-    """Your result is rounded. Round only to print; the function should keep every digit."""
+    """Your result equals the right one after rounding. Round only for printing. The function must
+    keep every digit."""
     return round(right(scores, labels), places)
 
 

@@ -56,52 +56,53 @@ def errors_of(fit, x, y):
 
 @mistake("capacity_curve")
 def refits_on_test(x_train, y_train, x_test, y_test, degrees):
-    """The test error comes from a new fit to the test points. It should measure how the fit to the
-    training points does on points that it has never seen."""
+    """Your test errors are those of a fit to the test points. They must measure the fit to the
+    training points, on points that it has never seen."""
     train = right(x_train, y_train, x_train, y_train, degrees)[0]
     return train, right(x_test, y_test, x_test, y_test, degrees)[0]
 
 
 @mistake("capacity_curve")
 def fits_on_everything(x_train, y_train, x_test, y_test, degrees):
-    """The test points are included in the fit, so they are no longer unseen. Fit to the training
-    points alone."""
+    """Your errors are those of a fit to the training and test points together. The fit must use
+    only the training points."""
     x, y = np.append(x_train, x_test), np.append(y_train, y_test)
     return right(x, y, x_train, y_train, degrees)[1], right(x, y, x_test, y_test, degrees)[1]
 
 
 @mistake("capacity_curve")
 def root(*args):
-    """You give the square roots of the errors. A mean squared error stays squared."""
+    """Your results equal the square roots of the errors. A mean squared error has no square
+    root."""
     return np.sqrt(right(*args))
 
 
 @mistake("capacity_curve")
 def halved(*args):
-    """Your errors are half of what they should be. Some books include a factor of one half; this
-    course does not."""
+    """Your errors are half of the right ones. Some books have a factor of 1/2 in the squared error.
+    This course does not."""
     return np.divide(right(*args), 2)
 
 
 @mistake("capacity_curve")
 def summed(x_train, y_train, x_test, y_test, degrees):
-    """You give the total squared errors. Only means can be compared between sets of different
-    sizes."""
+    """Your results equal the sums of the squared errors. They must be means, so that sets of
+    different sizes can be compared."""
     train, test = right(x_train, y_train, x_test, y_test, degrees)
     return train * len(x_train), test * len(x_test)
 
 
 @mistake("capacity_curve")
 def divided_by_training_size(x_train, y_train, x_test, y_test, degrees):
-    """The test error is divided by the number of training points. Each mean is over its own
-    points."""
+    """Your test error equals its sum divided by the number of training points. It must be a mean
+    over the test points."""
     train, test = right(x_train, y_train, x_test, y_test, degrees)
     return train, test * len(x_test) / len(x_train)
 
 
 @mistake("capacity_curve")
 def absolute(x_train, y_train, x_test, y_test, degrees):
-    """You average the sizes of the errors. It is their squares that are averaged."""
+    """Your results equal the mean absolute errors. They must be the mean squared errors."""
     fits = [fit_polynomial(x_train, y_train, degree) for degree in degrees]
     sets = (x_train, y_train), (x_test, y_test)
     return [[abs(errors_of(fit, *points)).mean() for fit in fits] for points in sets]
@@ -109,8 +110,8 @@ def absolute(x_train, y_train, x_test, y_test, degrees):
 
 @mistake("capacity_curve")
 def coefficients_reversed(x_train, y_train, x_test, y_test, degrees):
-    """Your predictions use the coefficients in reverse, as np.polyval would. Those of
-    fit_polynomial start with the constant."""
+    """Your errors are those of polynomials with the coefficients in reverse order. fit_polynomial
+    gives the constant first, but np.polyval expects it last."""
     fits = [fit_polynomial(x_train, y_train, degree)[::-1] for degree in degrees]
     sets = (x_train, y_train), (x_test, y_test)
     return [[np.mean(errors_of(fit, *points) ** 2) for fit in fits] for points in sets]
@@ -124,15 +125,15 @@ def curves_swapped(*args):
 
 @mistake("capacity_curve")
 def positions_for_degrees(x_train, y_train, x_test, y_test, degrees):
-    """You fit the degrees 0, 1, 2 and so on, whatever the list holds. Use its values, and not
-    their positions."""
+    """Your errors are those for the degrees 0, 1, 2 and so on. The degrees are the values in the
+    list, not their positions."""
     return right(x_train, y_train, x_test, y_test, range(len(degrees)))
 
 
 @mistake("capacity_curve")
 def degrees_sorted(x_train, y_train, x_test, y_test, degrees):
-    """Your errors come in order of degree. They should follow the order of the list that was
-    given, so that the caller can pair them up."""
+    """Your errors are in order of increasing degree. They must be in the same order as
+    `degrees`."""
     return right(x_train, y_train, x_test, y_test, sorted(degrees))
 
 

@@ -45,22 +45,22 @@ QUESTION = Question(
 
 @mistake("diagnose_fit", error=[True, False])
 def limit_counts_as_over(train_error, test_error, max_error, max_gap, *, error):
-    """A value exactly on its limit is judged too large. Each limit is the largest value that is
-    still acceptable."""
+    """A gap exactly equal to max_gap gives "overfit". A value equal to its limit is still
+    acceptable, for both limits."""
     return right(train_error, test_error, max_error - 1e-9 * error, max_gap - 1e-9)
 
 
 @mistake("diagnose_fit")
 def error_limit_counts_as_over(train_error, test_error, max_error, max_gap):
-    """A training error exactly on its limit is called underfitting. The limit is the largest
-    error that is still acceptable."""
+    """A training error exactly equal to max_error gives "underfit". A value equal to its limit is
+    still acceptable."""
     return right(train_error, test_error, max_error - 1e-9, max_gap)
 
 
 @mistake("diagnose_fit")
 def gap_asked_first(train_error, test_error, max_error, max_gap):
-    """When both limits are broken, you say "overfit". A model that cannot fit even its training
-    data underfits, whatever the gap."""
+    """When both limits are exceeded, your result is "overfit". A model whose training error is too
+    high underfits, for any gap."""
     if test_error - train_error > max_gap:
         return "overfit"
     return right(train_error, test_error, max_error, max_gap)
@@ -68,29 +68,29 @@ def gap_asked_first(train_error, test_error, max_error, max_gap):
 
 @mistake("diagnose_fit")
 def gap_unsigned(train_error, test_error, max_error, max_gap):
-    """A test error far below the training error is called overfitting. Only doing worse on unseen
-    data is a sign of that."""
+    """A test error far below the training error gives "overfit". A model overfits only when its
+    test error is the higher one."""
     return right(train_error, train_error + abs(test_error - train_error), max_error, max_gap)
 
 
 @mistake("diagnose_fit")
 def gap_reversed(train_error, test_error, max_error, max_gap):
-    """Your gap is measured the wrong way round. An overfitted model does worse on the test data
-    than on the training data."""
+    """Your results are those for a gap with the opposite sign. A model that overfits has a higher
+    error on the test data than on the training data."""
     return right(train_error, 2 * train_error - test_error, max_error, max_gap)
 
 
 @mistake("diagnose_fit")
 def test_error_for_gap(train_error, test_error, max_error, max_gap):
-    """You compare the test error itself with max_gap. The gap is how far it lies above the
-    training error."""
+    """Your results match a comparison of the test error with max_gap. The gap is how much higher
+    the test error is than the training error."""
     return right(train_error, test_error + train_error, max_error, max_gap)
 
 
 @mistake("diagnose_fit")
 def underfit_by_test_error(train_error, test_error, max_error, max_gap):
-    """You compare the test error with max_error. Underfitting is a failure to fit the training
-    data, so it shows in the training error."""
+    """Your results match a comparison of the test error with max_error. Underfitting means a high
+    error on the training data."""
     if test_error > max_error:
         return "underfit"
     return right(train_error, test_error, np.inf, max_gap)
@@ -98,8 +98,8 @@ def underfit_by_test_error(train_error, test_error, max_error, max_gap):
 
 @mistake("diagnose_fit")
 def names_swapped(*args):
-    """The two names are swapped. Underfitting is doing badly even on the training data;
-    overfitting is doing well there, and much worse on unseen data."""
+    """The results "underfit" and "overfit" are swapped. Underfitting is a high training error.
+    Overfitting is a low training error with a much higher test error."""
     return {"underfit": "overfit", "overfit": "underfit", "good": "good"}[right(*args)]
 
 

@@ -34,7 +34,7 @@ QUESTION = Question(
         lambda r, n, degree: (*points(r, n), degree),
         [(15, 6), (30, 9)],
         points=2,
-        hint="The fit must be the exact least-squares one: no penalty, and no stopping early.",
+        hint="The result must be the exact least-squares fit, also for high degrees.",
     ),
 )
 
@@ -44,51 +44,51 @@ QUESTION = Question(
 
 @mistake("fit_polynomial")
 def highest_first(x, y, degree):
-    """Your coefficients run from the highest power down, as np.polyfit's do. Here the constant
-    comes first, to match the columns of the features."""
+    """Your coefficients are in reverse order, with the highest power first. Here the constant comes
+    first, like the columns of the features."""
     return right(x, y, degree)[::-1]
 
 
 @mistake("fit_polynomial")
 def degree_too_low(x, y, degree):
-    """You fit a polynomial of one degree less. Counting the constant, there is one more
-    coefficient than the degree."""
+    """Your result is the fit for one degree less. With the constant, there are degree + 1
+    coefficients."""
     return right(x, y, degree - 1)
 
 
 @mistake("fit_polynomial", penalty=[1e-2, 1e-3, 1e-4, 1e-6, 1e-8])
 def ridge(x, y, degree, *, penalty):
-    """Your coefficients are pulled towards 0, as by a small term added to the diagonal. That is a
-    penalty on their size, and the result is no longer the least-squares fit."""
+    """Your coefficients match a fit with a small penalty on their size, which is a small number
+    added to the diagonal. The least-squares fit has no penalty."""
     F = polynomial_features(x, degree)
     return np.linalg.solve(F.T @ F + penalty * np.eye(degree + 1), F.T @ y)
 
 
 @mistake("fit_polynomial", by=["solve", "inv"])
 def square_systems_only(x, y, degree, *, by):
-    """You solve as if the curve could pass through every point, which needs a square table of
-    features. With more points than coefficients, look for the least squared error instead."""
+    """A function that needs a square matrix got one that is not square. With more points than
+    coefficients, there is usually no exact solution. Look for the least-squares solution."""
     F = polynomial_features(x, degree)
     return np.linalg.solve(F, y) if by == "solve" else np.linalg.inv(F) @ y
 
 
 @mistake("fit_polynomial")
 def whole_lstsq_result(x, y, degree):
-    """You return everything that np.linalg.lstsq gives. Only the first of its results is the
-    solution."""
+    """Your result has four parts, like that of np.linalg.lstsq. Only the first part holds the
+    coefficients."""
     return np.linalg.lstsq(polynomial_features(x, degree), y, rcond=None)
 
 
 @mistake("fit_polynomial")
 def coefficients_as_column(x, y, degree):
-    """The coefficients are right, but form a column. They should be a flat vector."""
+    """The coefficients are right, but they form a column. The shape must be (degree + 1,)."""
     return right(x, y, degree)[:, None]
 
 
 @mistake("fit_polynomial")
 def fitted_values(x, y, degree):
-    """You return the curve's values at the points. The caller needs its coefficients, to predict
-    at new points too."""
+    """Your result equals the values of the fitted polynomial at the points. It must be the
+    coefficients."""
     return polynomial_features(x, degree) @ right(x, y, degree)
 
 

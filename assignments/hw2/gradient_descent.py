@@ -86,22 +86,22 @@ def all_batches(X, epochs, batch_size, rng):
 
 @mistake("gradient_descent")
 def climbs(loss_fn, params, X, Y, lr, epochs, batch_size, rng):
-    """The gradient points the way in which the loss grows fastest. To lower the loss, go the
-    other way."""
+    """The gradient points in the direction in which the loss grows fastest. To lower the loss, step
+    in the opposite direction."""
     return right(loss_fn, params, X, Y, -lr, epochs, batch_size, rng)
 
 
 @mistake("gradient_descent")
 def step_rescaled(loss_fn, params, X, Y, lr, epochs, batch_size, rng):
-    """Every step scales the gradient by lr and by nothing else. loss_fn has already averaged over
-    the batch, and lr stays the same throughout."""
+    """Each step is the gradient times lr, with no other factor. loss_fn already takes the mean over
+    the batch, and lr never changes."""
     return right(loss_fn, params, X, Y, lr / batch_size, epochs, batch_size, rng)
 
 
 @mistake("gradient_descent")
 def some_params_stay(loss_fn, params, X, Y, lr, epochs, batch_size, rng):
-    """params may be a list of any length, and each array in it, biases included, moves against
-    its own gradient."""
+    """params may be a list of any length. Each array in it, including the biases, must be updated
+    with its own gradient."""
 
     def first_two(*args):
         loss, grads = loss_fn(*args)
@@ -112,8 +112,8 @@ def some_params_stay(loss_fn, params, X, Y, lr, epochs, batch_size, rng):
 
 @mistake("gradient_descent")
 def updates_outside_batch_loop(loss_fn, params, X, Y, lr, epochs, batch_size, rng):
-    """You take one step in each epoch, where each batch should get a step of its own. Check which
-    loop the update is in."""
+    """The params change only once per epoch. Each batch needs its own step. In Python, the
+    indentation decides which loop a line belongs to."""
     losses = []
     for _ in range(epochs):
         for rows in minibatches(len(X), batch_size, rng):
@@ -125,8 +125,7 @@ def updates_outside_batch_loop(loss_fn, params, X, Y, lr, epochs, batch_size, rn
 
 @mistake("gradient_descent")
 def stale_params(loss_fn, params, X, Y, lr, epochs, batch_size, rng):
-    """Each gradient should be taken where the last step ended. Check that the params that you
-    update, after every batch, are the ones that you pass on."""
+    """Each gradient must be computed at the params that the previous step gave."""
     return right(
         lambda _, *batch: loss_fn(params, *batch), params, X, Y, lr, epochs, batch_size, rng
     )
@@ -134,22 +133,22 @@ def stale_params(loss_fn, params, X, Y, lr, epochs, batch_size, rng):
 
 @mistake("gradient_descent")
 def never_moves(loss_fn, params, X, Y, lr, epochs, batch_size, rng):
-    """loss_fn never sees new params either, so no update is kept. Assigning to a loop variable,
-    for one, does not change the list that it came from."""
+    """loss_fn never gets any other params either. Each step must update them. Assigning to a loop
+    variable does not change the list that it came from."""
     return right(loss_fn, params, X, Y, 0, epochs, batch_size, rng)
 
 
 @mistake("gradient_descent")
 def returns_start(loss_fn, params, *others):
-    """Your steps do move the params that loss_fn sees. It is the last of those that the caller
-    wants back."""
+    """loss_fn does get other params during the run. The result must hold the params after the last
+    step."""
     return params, right(loss_fn, params, *others)[1]
 
 
 @mistake("gradient_descent")
 def overwrites_start(loss_fn, params, *others):
-    """The caller's starting params are changed. Copying a list does not copy the arrays in it, and
-    -= writes into an array; build a new list of new arrays instead."""
+    """The caller's starting params are changed. An operator such as -= changes an array in place,
+    and a copy of a list still holds the same arrays. Each step needs a new list of new arrays."""
     final, losses = right(loss_fn, params, *others)
     for old, new in zip(params, final):
         old[...] = new
@@ -158,8 +157,8 @@ def overwrites_start(loss_fn, params, *others):
 
 @mistake("gradient_descent")
 def shuffles_data_in_place(loss_fn, params, X, Y, lr, epochs, batch_size, rng):
-    """The caller's X and Y are changed, probably by a shuffle in place. Shuffle row numbers
-    instead, and use them to pick out each batch."""
+    """The caller's X and Y are changed. They must stay as they were. A shuffle of the row numbers
+    is enough to select each batch."""
     order = rng.permutation(len(X))
     X[:], Y[:] = X[order], Y[order]
     return right(loss_fn, params, X, Y, lr, epochs, batch_size, rng)
@@ -167,109 +166,109 @@ def shuffles_data_in_place(loss_fn, params, X, Y, lr, epochs, batch_size, rng):
 
 @mistake("gradient_descent")
 def shuffles_once(loss_fn, params, X, Y, lr, epochs, batch_size, rng):
-    """Every epoch needs a shuffle of its own, so that rows meet in new batches. Check that the
-    shuffle is inside the loop over epochs, and that nothing resets the generator."""
+    """Each epoch needs a new shuffle. One shuffle before the first epoch, or a fixed seed, gives
+    the same batches again."""
     return descend(loss_fn, params, X, Y, lr, minibatches(len(X), batch_size, rng) * epochs)
 
 
 @mistake("gradient_descent")
 def in_order(loss_fn, params, X, Y, lr, epochs, batch_size, rng):
-    """Data often arrives sorted, so every epoch, the first included, should visit the rows in a
-    random order."""
+    """Data is often sorted, so every epoch must use the rows in a random order. That includes the
+    first epoch."""
     return descend(loss_fn, params, X, Y, lr, cut(np.arange(len(X)), batch_size) * epochs)
 
 
 @mistake("gradient_descent")
 def own_seed(*args):
-    """The order should come from the rng that is passed in. A seed set inside the function would
-    make every run the same."""
+    """The order must come from `rng`. A fixed seed gives the same order in every run."""
     return right(*args[:-1], np.random.default_rng(0))
 
 
 @mistake("gradient_descent")
 def shuffled_apart(loss_fn, params, X, Y, lr, epochs, batch_size, rng):
-    """Each example must keep its own target, or there is nothing to learn. The same row numbers
-    should pick from both X and Y."""
+    """Each example must keep its own target. Use the same row numbers for X and for Y."""
     return right(loss_fn, params, X, rng.permutation(Y), lr, epochs, batch_size, rng)
 
 
 @mistake("gradient_descent")
 def full_batches(loss_fn, params, X, Y, lr, epochs, batch_size, rng):
-    """Every step uses all the data, whatever batch_size is. loss_fn should see only the rows of
-    the current batch."""
+    """Every step uses n rows, although batch_size is smaller. loss_fn must get only the rows of the
+    current batch."""
     return right(loss_fn, params, X, Y, lr, epochs, len(X), rng)
 
 
 @mistake("gradient_descent")
 def returns_inside_loop(loss_fn, params, X, Y, lr, epochs, batch_size, rng):
-    """Training goes no further than the first epoch. Look for a `return` or `break` inside a
-    loop, or for batches that are made once and used up."""
+    """There are only enough steps for one epoch, or fewer. A `return` or `break` inside a loop ends
+    it early, and a generator can be read only once."""
     return right(loss_fn, params, X, Y, lr, 1, batch_size, rng)
 
 
 @mistake("gradient_descent")
 def stops_early(loss_fn, params, X, Y, lr, epochs, batch_size, rng):
-    """Training stops before the last epoch is over. Every epoch should run in full, however little
-    the loss changes."""
+    """There are too few steps. Every batch of every epoch needs a step, even if the loss changes
+    very little."""
     return right(loss_fn, params, X, Y, lr, min(epochs, 4), batch_size, rng)
 
 
 @mistake("gradient_descent")
 def restarts(loss_fn, params, X, Y, lr, epochs, batch_size, rng):
-    """The progress so far is thrown away. Each epoch should carry on from where the last one
-    ended, so check where you copy the starting params."""
+    """Each step must continue from the params that the previous step gave, also at the start of a
+    new epoch."""
     runs = [right(loss_fn, params, X, Y, lr, 1, batch_size, rng) for _ in range(epochs)]
     return runs[-1][0], [loss for _, losses in runs for loss in losses]
 
 
 @mistake("gradient_descent")
 def losses_reset(loss_fn, params, X, Y, lr, epochs, batch_size, rng):
-    """Only the last epoch's losses come back. One list should collect them over all the epochs."""
+    """Your list holds only the losses of the last epoch. It must hold those of all the epochs."""
     params, losses = right(loss_fn, params, X, Y, lr, epochs, batch_size, rng)
     return params, losses[-len(losses) // epochs :]
 
 
 @mistake("gradient_descent")
 def one_batch_per_epoch(loss_fn, params, X, Y, lr, epochs, batch_size, rng):
-    """You take just one step for each epoch. An epoch is a whole pass over the rows, with a step
-    for every batch."""
+    """The number of steps equals the number of epochs. An epoch is one pass over all the rows, with
+    one step for each batch."""
     batches = [minibatches(len(X), batch_size, rng)[0] for _ in range(epochs)]
     return descend(loss_fn, params, X, Y, lr, batches)
 
 
 @mistake("gradient_descent")
 def epochs_off_by_one(loss_fn, params, X, Y, lr, epochs, batch_size, rng):
-    """You make one pass too many or too few. Check the ends of your loop over epochs."""
+    """That is one epoch too many or too few. Remember that a range starts at 0 by default, and does
+    not include its end."""
     return right(loss_fn, params, X, Y, lr, epochs + 1, batch_size, rng)
 
 
 @mistake("gradient_descent")
 def skips_short_batch(loss_fn, params, X, Y, lr, epochs, batch_size, rng):
-    """The rows left over after the last full batch get no step. A short batch counts like any
-    other."""
+    """A batch with fewer than batch_size rows gets no step. It needs one, like every other
+    batch."""
     batches = [rows for rows in all_batches(X, epochs, batch_size, rng) if len(rows) == batch_size]
     return descend(loss_fn, params, X, Y, lr, batches)
 
 
 @mistake("gradient_descent")
 def samples_batches(loss_fn, params, X, Y, lr, epochs, batch_size, rng):
-    """An epoch shares out one shuffle of all the rows. Batches that are drawn one by one, or with
-    replacement, do not."""
+    """Each epoch must use every row exactly once. Rows can repeat if they are drawn with
+    replacement, or if each batch is drawn separately."""
     sizes = map(len, all_batches(X, epochs, batch_size, rng))
     return descend(loss_fn, params, X, Y, lr, [rng.integers(len(X), size=size) for size in sizes])
 
 
 @mistake("gradient_descent")
 def loss_per_epoch(loss_fn, params, X, Y, lr, epochs, batch_size, rng):
-    """You record one loss for each epoch. The list should have one for every batch."""
+    """The number of losses equals the number of epochs. The list must have one loss for each
+    batch."""
     params, losses = right(loss_fn, params, X, Y, lr, epochs, batch_size, rng)
     return params, np.reshape(losses, (epochs, -1)).mean(axis=1)
 
 
 @mistake("gradient_descent")
 def losses_after_step(loss_fn, params, X, Y, lr, epochs, batch_size, rng):
-    """Each loss is measured after its step. Record the one from before the step, which comes with
-    the gradients at no extra cost."""
+    """Each loss equals the batch's loss after its step. The list must hold the loss before the
+    step, which loss_fn returns with the gradients."""
     losses = []
     for rows in all_batches(X, epochs, batch_size, rng):
         params = stepped(params, loss_fn(params, X[rows], Y[rows])[1], lr)
@@ -279,8 +278,8 @@ def losses_after_step(loss_fn, params, X, Y, lr, epochs, batch_size, rng):
 
 @mistake("gradient_descent")
 def losses_on_all_rows(loss_fn, params, X, Y, lr, epochs, batch_size, rng):
-    """Each loss is measured on all the data. Record the batch's own loss, which comes with the
-    gradients at no extra cost."""
+    """Each loss equals a loss on all the rows. The list must hold the loss of each batch, which
+    loss_fn returns with the gradients."""
     losses = []
     for rows in all_batches(X, epochs, batch_size, rng):
         losses.append(loss_fn(params, X, Y)[0])
@@ -290,8 +289,8 @@ def losses_on_all_rows(loss_fn, params, X, Y, lr, epochs, batch_size, rng):
 
 @mistake("gradient_descent")
 def losses_kept(*args, losses=[]):
-    """The list also holds the losses of an earlier call. Each call should start a list of its
-    own; a global variable or a default argument is the usual cause."""
+    """The list ends with the right losses, but has extra ones before them. Each call needs a new
+    list. Global variables and default arguments keep their values between calls."""
     params, new = right(*args)
     losses += new
     return params, list(losses)

@@ -32,7 +32,7 @@ QUESTIONS = [
             [0, 2**-2, 2**-44, -(2**-44)],
             points=2,
             examples=[[A([[1.0]]), A([2.0]), -2.0]],
-            hint="The label is 1 only where the score is above 0, however slightly.",
+            hint="Any score above 0 gives the label 1, even a tiny one. A score of 0 gives 0.",
         ),
         Check(TIES, hyperplane, [(5, 4)], ties=True),
         Check("small and large weights", hyperplane, [(8, 3, 1e-6), (8, 3, 1e6)]),
@@ -47,7 +47,7 @@ QUESTIONS = [
             "small and large weights",
             hyperplane,
             [(4, 3, 1e-9), (4, 3, 1e-15), (4, 3, 1e6)],
-            hint="Scaling w and b together leaves the plane, and so each distance, as it is.",
+            hint="Multiplying w and b by one positive number must not change any distance.",
         ),
     ),
 ]
@@ -58,28 +58,29 @@ QUESTIONS = [
 
 @mistake("classify")
 def zero_counts_as_one(X, w, b):
-    """A point exactly on the hyperplane gets the label 1. Only a score above 0 should."""
+    """A point exactly on the hyperplane gets the label 1. Only a score above 0 gives the label
+    1."""
     return X @ w + b >= 0
 
 
 @mistake("classify", "signed_distance")
 def no_bias(X, w, b):
-    """The bias has no effect, so your hyperplane always passes through the origin. It is part of
-    the score."""
+    """Your result is the one for b = 0, a hyperplane through the origin. The bias is part of the
+    score."""
     return right(X, w, 0)
 
 
 @mistake("classify", "signed_distance")
 def bias_subtracted(X, w, b):
-    """The bias counts with the wrong sign. It is not a threshold to exceed: a larger bias raises
-    every score."""
+    """Your result is the one for the bias -b. The bias is added to the score: a larger bias gives a
+    larger score."""
     return right(X, w, -b)
 
 
 @mistake("classify", by=["compare", "sign"])
 def bias_outside_sign(X, w, b, *, by):
-    """The bias is added after the side has been decided, so the results are not labels. It is
-    part of the score that is compared with 0."""
+    """Your result equals b plus a label or a sign, so it is not 0 or 1. The bias is part of the
+    score, and the whole score is compared with 0."""
     return (X @ w > 0 if by == "compare" else np.sign(X @ w)) + b
 
 
@@ -91,89 +92,90 @@ def minus_one_labels(X, w, b, *, by):
 
 @mistake("classify")
 def threshold_of_half(X, w, b):
-    """You compare the score with one half. That is the threshold for a probability; the score has
-    not been through a sigmoid."""
+    """Your labels are 1 only where the score is above 0.5. That is the threshold for a probability.
+    For a score, the threshold is 0."""
     return X @ w + b > 0.5
 
 
 @mistake("classify", strict=[False, True])
 def sides_swapped(X, w, b, *, strict):
-    """The two labels are swapped. Class 1 lies on the side that w points to."""
+    """The two labels are swapped. The label is 1 where the score is above 0."""
     return X @ w + b < 0 if strict else X @ w + b <= 0
 
 
 @mistake("classify")
 def probabilities(X, w, b):
-    """You return each point's probability of class 1. This function should go on to decide."""
+    """Your result equals each point's probability of class 1. It must be the label, 0 or 1."""
     return sigmoid(X @ w + b)
 
 
 @mistake("classify")
 def elementwise_product(X, w, b):
-    """You decide for every feature on its own. A score adds up the products over all the features
-    of a row."""
+    """Your result has one label for each entry of X. It needs one for each row. A score is a sum of
+    products over all the features of a row."""
     return X * w + b > 0
 
 
 @mistake("classify", "signed_distance")
 def column(X, w, b):
-    """The values are right, but form a column. The result should be a flat vector, or it will
-    broadcast into a table when it meets one."""
+    """The values are right, but they form a column of shape (n, 1). The shape must be (n,)."""
     return right(X, w, b)[:, None]
 
 
 @mistake("signed_distance")
 def not_divided(X, w, b):
-    """You return the score, which doubles when w and b do although the plane stays put. It
-    becomes a distance once the length of w is taken out."""
+    """Your result equals the score. If w and b double, the score doubles, but the hyperplane does
+    not move. A distance must not depend on the length of w."""
     return X @ w + b
 
 
 @mistake("signed_distance")
 def unsigned(X, w, b):
-    """Your distances are never negative. Keep the sign, which tells on which side a point lies."""
+    """Your result equals the absolute value of the distance. Keep the sign: it tells on which side
+    a point is."""
     return abs(right(X, w, b))
 
 
 @mistake("signed_distance")
 def squared_norm(X, w, b):
-    """You divide by the squared length of w. A distance needs the length itself."""
+    """Your result equals the score divided by the squared length of w. The formula uses the length,
+    which is the square root of that."""
     return (X @ w + b) / (w @ w)
 
 
 @mistake("signed_distance")
 def sum_of_sizes(X, w, b):
-    """You measure w by adding up the sizes of its entries. Distance uses the ordinary Euclidean
-    length."""
+    """Your result equals the score divided by the sum of the absolute values of w. The formula uses
+    the Euclidean length of w."""
     return (X @ w + b) / abs(w).sum()
 
 
 @mistake("signed_distance")
 def bias_in_norm(X, w, b):
-    """The bias is counted in the length that you divide by. It moves the plane without turning
-    it, so only w belongs there."""
+    """Your result equals the score divided by the length of w and b together. The formula uses the
+    length of w only."""
     return (X @ w + b) / np.sqrt(w @ w + b**2)
 
 
 @mistake("signed_distance", part=["product", "bias"])
 def part_divided(X, w, b, *, part):
-    """Only one of the score's two terms is divided by the length of w. The whole score should be;
-    check your brackets."""
+    """Your result is the one with only one term of the score divided by the length of w. The whole
+    score must be divided. Python divides before it adds."""
     length = np.linalg.norm(w)
     return X @ w / length + b if part == "product" else X @ w + b / length
 
 
 @mistake("signed_distance", eps=[1e-8, 1e-9, 1e-10, 1e-12])
 def guarded_norm(X, w, b, *, eps):
-    """Distances come out too small when w is tiny, as when an epsilon is added to its length. w
-    is never all zeros, so no guard is needed."""
+    """Your distances are too small when w is tiny, as with an epsilon added to its length. w is
+    never all zeros, so no epsilon is needed."""
     return (X @ w + b) / (np.linalg.norm(w) + eps)
 
 
 @mistake("signed_distance")
 def normalises_in_place(X, w, b):
-    """The values are right, but the caller's w is changed. An operator such as /= writes into the
-    caller's array; make a new one instead."""
+    """The values are right, but the input array `w` is changed. An operator such as /= changes an
+    array in place. The caller still needs the old values."""
     length = np.linalg.norm(w)
     w /= length
     return X @ w + b / length

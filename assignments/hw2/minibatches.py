@@ -66,119 +66,117 @@ QUESTION = Question(
 
 @mistake("minibatches")
 def drops_short_batch(n, batch_size, rng):
-    """The rows left over after the last full batch are dropped. They form one more batch, which
-    is allowed to be short."""
+    """The short last batch is missing. The rows that are left after the last full batch form one
+    more batch."""
     return right(n, batch_size, rng)[: n // batch_size]
 
 
 @mistake("minibatches")
 def drops_last_batch(n, batch_size, rng):
-    """The last batch is missing even though it is full. Check where your loop stops: a range
-    leaves out its end."""
+    """One full batch is missing. Every row must be in a batch. Remember that a range does not
+    include its end."""
     return right(n, batch_size, rng)[:-1]
 
 
 @mistake("minibatches")
 def first_batch_only(n, batch_size, rng):
-    """Only one batch comes back. One call should cover every row; a `return` inside the loop
-    would end it early."""
+    """Your result has only one batch. One call must give all the batches. A `return` inside a loop
+    ends the function at once."""
     return right(n, batch_size, rng)[:1]
 
 
 @mistake("minibatches")
 def none_when_batch_exceeds_n(n, batch_size, rng):
-    """When there are fewer rows than batch_size, you give no batch at all. Those rows still make
-    one short batch."""
+    """There is no batch when n is smaller than batch_size. Those n rows form one short batch."""
     return right(n, batch_size, rng) if batch_size <= n else []
 
 
 @mistake("minibatches")
 def empty_last_batch(n, batch_size, rng):
-    """There is an empty batch at the end, whose average loss would be undefined. A batch for the
-    leftover rows is needed only when some are left over."""
+    """The last batch is empty, so it has no mean loss. A short batch is needed only when some rows
+    are left over."""
     order = rng.permutation(n)
     return [order[start : start + batch_size] for start in range(0, n + 1, batch_size)]
 
 
 @mistake("minibatches")
 def tail_twice(n, batch_size, rng):
-    """The last batch comes twice. A slice that runs past the end simply stops there, so your loop
-    may already have dealt with the leftover rows."""
+    """The last batch appears twice. A slice that goes past the end of an array stops at the end, so
+    a short batch needs no special case."""
     batches = right(n, batch_size, rng)
     return batches + batches[-1:] * (n % batch_size > 0)
 
 
 @mistake("minibatches")
 def last_batch_filled(n, batch_size, rng):
-    """The last batch is filled up to full size, so there are more than n rows in all. Let it be
-    short."""
+    """The last batch has the full size, so there are more than n rows in all. It must hold only the
+    rows that are left over."""
     return cut(np.resize(rng.permutation(n), n + -n % batch_size), batch_size)
 
 
 @mistake("minibatches")
 def sizes_evened_out(n, batch_size, rng):
-    """The rows are shared out evenly, as np.array_split does when given a count. Every batch but
-    the last should hold exactly batch_size rows."""
+    """The batches have nearly equal sizes. Every batch except the last must have exactly batch_size
+    rows."""
     return np.array_split(rng.permutation(n), -(-n // batch_size))
 
 
 @mistake("minibatches")
 def leftovers_merged(n, batch_size, rng):
-    """The leftover rows join other batches, which makes those too long. They should form a short
-    batch of their own."""
+    """There is one batch too few, and at least one is too long. The rows that are left over must
+    form their own short batch."""
     return np.array_split(rng.permutation(n), max(1, n // batch_size))
 
 
 @mistake("minibatches")
 def size_taken_as_count(n, batch_size, rng):
-    """You make batch_size batches. That number says how many rows go into each batch, and the
-    number of batches follows from it."""
+    """The number of batches equals batch_size. But batch_size is the number of rows in each
+    batch."""
     return np.array_split(rng.permutation(n), batch_size)
 
 
 @mistake("minibatches")
 def short_batch_first(n, batch_size, rng):
-    """The short batch is in the wrong place. Only the last one may be short."""
+    """The short batch is not the last one. Only the last batch may be short."""
     return right(n, batch_size, rng)[::-1]
 
 
 @mistake("minibatches")
 def with_replacement(n, batch_size, rng):
-    """The batches should share out one shuffle of all the rows. Drawing with replacement,
-    drawing each batch on its own, or slices that overlap would all repeat rows."""
+    """Each row must appear exactly once. Rows can repeat if they are drawn with replacement, if
+    each batch is drawn separately, or if slices overlap."""
     return cut(rng.integers(n, size=n), batch_size)
 
 
 @mistake("minibatches")
 def counted_from_one(n, batch_size, rng):
-    """The batches are used to index the data, and rows are numbered from 0."""
+    """The batches are used to index the data, and row numbers start at 0."""
     return cut(rng.permutation(n) + 1, batch_size)
 
 
 @mistake("minibatches")
 def floats(n, batch_size, rng):
-    """The batches are used to index the data, and NumPy takes only integers as row numbers."""
+    """The batches are used to index the data, and NumPy accepts only integers as row numbers."""
     return cut(rng.permutation(n) * 1.0, batch_size)
 
 
 @mistake("minibatches")
 def never_shuffled(n, batch_size, rng):
-    """Data often arrives sorted, so each batch should be a random sample of it. All the row
-    numbers need shuffling before they are cut up; check that you cut the shuffled ones."""
+    """Data is often sorted, so each batch must be a random sample. Shuffle all the row numbers
+    before you cut them into batches."""
     return cut(np.arange(n), batch_size)
 
 
 @mistake("minibatches")
 def one_batch_not_shuffled(n, batch_size, rng):
-    """The docstring asks for a fresh shuffle on every call, whatever the batch size. Look for a
-    path through your code that skips it."""
+    """Every call must shuffle the rows, for any batch size."""
     return right(n, batch_size, rng) if batch_size < n else [np.arange(n)]
 
 
 @mistake("minibatches")
 def same_shuffle(n, batch_size, rng):
-    """Each call should draw a new order from the rng that it is given. A seed set inside the
-    function, or an order kept from an earlier call, would repeat it."""
+    """Each call must draw a new order from `rng`. A fixed seed, or an order saved from an earlier
+    call, gives the same order again."""
     return right(n, batch_size, np.random.default_rng(0))
 
 

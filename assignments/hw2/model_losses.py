@@ -48,7 +48,7 @@ def model_checks(targets, ordinary, narrow, soft=None, scales=(1,)):
                 dict(n=12, d=d, k=k, scale=1e8),
             ],
             points=2,
-            hint="Work from the scores themselves, as the losses of hw1 do.",
+            hint="Scores may have any finite size, and the results must be exact.",
         ),
     ]
 
@@ -112,15 +112,15 @@ def score_gradient(question, params, X, Y):
 
 @mistake("linear_regression_loss", "logistic_regression_loss", "softmax_regression_loss")
 def gradients_summed(params, X, Y):
-    """The loss is right, but the gradients are n times too large. The loss averages over the
-    examples, and that factor stays when you differentiate."""
+    """The loss is right, but the gradients are n times too large. The loss is a mean over the n
+    examples, and the factor 1/n stays in its derivative."""
     return scaled(right(params, X, Y), 1, len(X), len(X))
 
 
 @mistake("linear_regression_loss", "logistic_regression_loss", "softmax_regression_loss")
 def averaged_twice(params, X, Y):
-    """The loss is right, but the gradients are n times too small. The gradient at the scores
-    already holds the average over the examples, so it is not needed again."""
+    """The loss is right, but the gradients are n times too small. The `_grad` functions of hw1
+    already include the factor 1/n."""
     return scaled(right(params, X, Y), 1, 1 / len(X), 1 / len(X))
 
 
@@ -131,8 +131,8 @@ def averaged_twice(params, X, Y):
     grads=[False, True],
 )
 def loss_summed(params, X, Y, *, grads):
-    """Your loss is n times too large: it is a total over the examples. The loss and its gradients
-    should be averages, so that they do not grow with the batch."""
+    """Your loss is n times too large: it equals the sum over the examples. The loss must be their
+    mean, and the gradients must be those of the mean."""
     return scaled(right(params, X, Y), len(X), len(X) ** grads, len(X) ** grads)
 
 
@@ -143,67 +143,68 @@ def loss_summed(params, X, Y, *, grads):
     loss=[False, True],
 )
 def divided_by_features(params, X, Y, *, loss):
-    """You divide by the number of features, where the number of examples is needed. Examples are
-    the rows of X."""
+    """Your gradients equal the right ones times n / d, as with a division by d in place of n. The
+    mean is over the examples, which are the rows of X."""
     ratio = len(X) / X.shape[1]
     return scaled(right(params, X, Y), ratio**loss, ratio, ratio)
 
 
 @mistake("linear_regression_loss", "softmax_regression_loss", grads=[False, True])
 def mean_over_all_entries(params, X, Y, *, grads):
-    """Your loss is k times too small, as from a mean over every entry. The outputs of one example
-    add up; only the examples are averaged."""
+    """Your loss is k times too small: it equals the mean over all entries. The loss is a sum over
+    the k outputs, and a mean over the n examples only."""
     share = 1 / Y.shape[1]
     return scaled(right(params, X, Y), share, share**grads, share**grads)
 
 
 @mistake("linear_regression_loss", "logistic_regression_loss", "softmax_regression_loss")
 def gradients_flipped(params, X, Y):
-    """The gradients have the wrong sign. They point the way in which the loss grows; it is
-    gradient_descent that turns round and goes downhill."""
+    """The gradients have the wrong sign. A gradient points in the direction in which the loss
+    grows. The minus sign of the step belongs in gradient_descent."""
     return scaled(right(params, X, Y), 1, -1, -1)
 
 
 @mistake("linear_regression_loss", "logistic_regression_loss", "softmax_regression_loss")
 def dw_transposed(params, X, Y):
-    """dW is transposed. It has an entry for each weight, in the same place, so like W it has one
-    row for each output."""
+    """Your dW is the transpose of the right one. It must have the same shape as W, with one row for
+    each output."""
     loss, (dW, db) = right(params, X, Y)
     return loss, [dW.T, db]
 
 
 @mistake("linear_regression_loss", "logistic_regression_loss", "softmax_regression_loss")
 def db_averaged_again(params, X, Y):
-    """db alone is n times too small. The gradient at the scores already holds the average, so the
-    examples' parts only need adding up."""
+    """Only db is wrong: it is n times too small. The gradient of the scores already includes the
+    factor 1/n, so db is a sum over the examples."""
     return scaled(right(params, X, Y), db=1 / len(X))
 
 
 @mistake("linear_regression_loss", "logistic_regression_loss", "softmax_regression_loss")
 def db_not_averaged(params, X, Y):
-    """db alone is n times too large. The average over the examples reaches the biases just as it
-    reaches the weights."""
+    """Only db is wrong: it is n times too large. The factor 1/n of the loss is in db as well as in
+    dW."""
     return scaled(right(params, X, Y), db=len(X))
 
 
 @mistake("linear_regression_loss", "logistic_regression_loss", "softmax_regression_loss")
 def db_as_row(params, X, Y):
-    """db holds the right numbers, but has an extra axis. It should be a flat vector, like b."""
+    """db has the right numbers, but one axis too many. It must have the shape (k,), like b."""
     loss, (dW, db) = right(params, X, Y)
     return loss, [dW, db[None]]
 
 
 @mistake("linear_regression_loss", "logistic_regression_loss", "softmax_regression_loss")
 def db_scalar(params, X, Y):
-    """db is a bare number. It should be shaped like b, with an entry for each output, so add up
-    over the examples only."""
+    """db is a single number, with no axis. It must have the shape (k,), like b. The sum is over the
+    examples only."""
     loss, (dW, db) = right(params, X, Y)
     return loss, [dW, db.sum()]
 
 
 @mistake("linear_regression_loss", "logistic_regression_loss", "softmax_regression_loss")
 def db_not_summed(params, X, Y):
-    """db has a row for each example. All the examples share one bias, so their parts add up."""
+    """db has one row for each example. All the examples use the same bias, so db is the sum of
+    these rows."""
     loss, (dW, _) = right(params, X, Y)
     return loss, [dW, score_gradient(right, params, X, Y)]
 
@@ -216,54 +217,53 @@ def bias_left_out(params, X, Y):
 
 @mistake("linear_regression_loss", "logistic_regression_loss", "softmax_regression_loss")
 def weights_not_transposed(params, X, Y):
-    """Your product reads W as (inputs, outputs). Here each row of W belongs to one output, just as
-    in your own linear."""
+    """The shapes in a matrix product do not fit. The left matrix needs as many columns as the right
+    one has rows. X is (n, d), W is (k, d), and the scores are (n, k)."""
     slope = score_gradient(right, [np.eye(Y.shape[1]), params[1]], X @ params[0], Y)
     return right([params[0].T, params[1]], X, Y)[0], [X.T @ slope, slope.sum(axis=0)]
 
 
 @mistake("linear_regression_loss", "softmax_regression_loss")
 def dw_elementwise(params, X, Y):
-    """Two tables with a row for each example are combined entry by entry. dW pairs every output
-    with every input and adds up over the examples, which is a matrix product."""
+    """Shapes (n, k) and (n, d) do not broadcast. An operator such as * works entry by entry. dW is
+    (k, d): it is a sum of products over the examples, which is a matrix product."""
     loss, (_, db) = right(params, X, Y)
     return loss, [score_gradient(right, params, X, Y) * X, db]
 
 
 @mistake("linear_regression_loss", "logistic_regression_loss", "softmax_regression_loss")
 def three_results(params, X, Y):
-    """The values are right, but come as three items. gradient_descent expects two: the loss, and
-    a list of the gradients."""
+    """The values are right, but your result has three items. It must have two: the loss, and a list
+    of the gradients."""
     loss, grads = right(params, X, Y)
     return loss, *grads
 
 
 @mistake("linear_regression_loss", grads=[1, 0.5])
 def half(params, X, Y, *, grads):
-    """Your loss is half of what it should be. Some books include a factor of one half; this
-    course does not."""
+    """Your loss is half of the right one. Some books have a factor of 1/2 in the squared error.
+    This course does not."""
     return scaled(right(params, X, Y), 0.5, grads, grads)
 
 
 @mistake("linear_regression_loss")
 def two_lost(params, X, Y):
-    """The gradients are half of what they should be. Differentiating a square brings down a
-    factor, and this course's loss has no half to cancel it."""
+    """The gradients are half of the right ones. The derivative of a square has a factor of 2, and
+    this course's loss has no 1/2 to cancel it."""
     return scaled(right(params, X, Y), 1, 0.5, 0.5)
 
 
 @mistake("logistic_regression_loss")
 def dw_flat(params, X, Y):
-    """dW holds the right numbers, but has lost an axis. W is a table with one row, and its
-    gradient has the same shape."""
+    """dW has the right numbers, but only one axis. It must have the shape (1, d), like W."""
     loss, (dW, db) = right(params, X, Y)
     return loss, [dW[0], db]
 
 
 @mistake("logistic_regression_loss")
 def extra_slope(params, X, Y):
-    """The gradients have the sigmoid's slope as an extra factor. In this loss that slope cancels
-    against the logarithm's, which is why the two are paired."""
+    """Your gradients are those with the derivative of the sigmoid as an extra factor. In this loss,
+    that derivative cancels with the derivative of the logarithm."""
     p = sigmoid(linear(X, *params))
     slope = (p - Y) * p * (1 - p) / len(X)
     return right(params, X, Y)[0], [slope.T @ X, slope.sum(axis=0)]
@@ -271,8 +271,8 @@ def extra_slope(params, X, Y):
 
 @mistake("logistic_regression_loss", "softmax_regression_loss", grads=[False, True])
 def squashed_twice(params, X, Y, *, grads):
-    """The output function is applied twice. The losses of hw1 take logits and apply it
-    themselves, so they need the raw scores."""
+    """Your loss is the one for probabilities in place of logits: one sigmoid or softmax too many.
+    The cross-entropy losses of hw1 take logits, and apply that function themselves."""
     p = (sigmoid if Y.shape[1] == 1 else softmax)(linear(X, *params))
     identity = [np.eye(Y.shape[1]), 0 * params[1]]
     slope = score_gradient(right, identity, p, Y) if grads else (p - Y) / len(X)
@@ -286,8 +286,8 @@ def squashed_twice(params, X, Y, *, grads):
     how=["add", "clip"],
 )
 def capped(params, X, Y, *, eps, how):
-    """Your loss stops growing however wrong the scores are, as when an epsilon or a clip guards a
-    logarithm. The losses of hw1 are exact because they work from the logits."""
+    """Your loss stops growing for very wrong scores, as with an epsilon or a clip in a logarithm.
+    The losses of hw1 that take logits are exact at any size."""
     p = (sigmoid if Y.shape[1] == 1 else softmax)(linear(X, *params))
     p, eps = (p, eps) if how == "add" else (np.clip(p, eps, 1 - eps), 0)
     terms = Y * np.log(p + eps) + ((1 - Y) * np.log(1 - p + eps) if Y.shape[1] == 1 else 0)
@@ -296,8 +296,8 @@ def capped(params, X, Y, *, eps, how):
 
 @mistake("logistic_regression_loss", "softmax_regression_loss", masked=[False, True])
 def through_probabilities(params, X, Y, *, masked):
-    """Large scores give an infinite or NaN loss, as when a probability rounds to 0 before its
-    logarithm is taken. The losses of hw1 are exact because they work from the logits."""
+    """Large scores give an infinite or NaN loss. A tiny probability rounds to 0, and ln(0) is
+    -infinity. The losses of hw1 that take logits are exact at any size."""
     p = (sigmoid if Y.shape[1] == 1 else softmax)(linear(X, *params))
     p, y = (np.hstack([p, 1 - p]), np.hstack([Y, 1 - Y])) if Y.shape[1] == 1 else (p, Y)
     terms = (y * np.log(p))[y > 0] if masked else y * np.log(p)
@@ -306,8 +306,8 @@ def through_probabilities(params, X, Y, *, masked):
 
 @mistake("softmax_regression_loss", part=["loss", "both"])
 def one_hot_only(params, X, Y, *, part):
-    """Only the likeliest class of each target row counts in your loss. A target may be any
-    distribution, and every class then counts in proportion to its share."""
+    """Your loss is the one for a one-hot target at the most likely class of each row. A target may
+    be any distribution, and each class is weighted by its target."""
     loss, grads = right(params, X, np.eye(Y.shape[1])[Y.argmax(axis=1)])
     return loss, grads if part == "both" else right(params, X, Y)[1]
 

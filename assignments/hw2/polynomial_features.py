@@ -30,35 +30,35 @@ QUESTION = Question(
 
 @mistake("polynomial_features")
 def top_power_missing(x, degree):
-    """Your powers stop one short of the degree. Counting from the 0th, there is one more column
-    than the degree, and a range leaves out its end."""
+    """The column of the highest power is missing. The powers start at 0, so there are degree + 1
+    columns. A range does not include its end."""
     return right(x, degree)[:, :-1]
 
 
 @mistake("polynomial_features", extra=[0, 1])
 def no_constant(x, degree, *, extra):
-    """Your powers start at the first. Without a column for the 0th, every fitted curve would have
-    to pass through the origin."""
+    """Your powers start at 1. The first column must hold the power 0. Without it, every fitted
+    curve would pass through the origin."""
     return right(x, degree + extra)[:, 1:]
 
 
 @mistake("polynomial_features")
 def descending(x, degree):
-    """Your powers run from the highest down, as np.vander's do by default. Column j should hold
-    power j."""
+    """Your columns are in reverse order, with the highest power first. Column j must hold the power
+    j."""
     return np.vander(x, degree + 1)
 
 
 @mistake("polynomial_features")
 def transposed(x, degree):
-    """Your table has one row for each power. In this course, examples are rows."""
+    """Your result is the transpose of the right one. It must have one row for each example."""
     return right(x, degree).T
 
 
 @mistake("polynomial_features")
 def multiples(x, degree):
-    """Your columns are multiples of x, which could only ever fit a straight line. They should be
-    its powers."""
+    """Your column j equals x times j. It must be x to the power j. In Python, * multiplies and **
+    raises to a power."""
     return np.outer(x, np.arange(degree + 1))
 
 
@@ -70,8 +70,8 @@ def constant_of_zero(x, degree):
 
 @mistake("polynomial_features")
 def integers(x, degree):
-    """Your features have lost their fractions, as happens when they are stored in an array of
-    integers."""
+    """Your features equal the right ones without their decimal parts. An array of integers drops
+    the decimal part of any value that is stored in it."""
     return np.trunc(right(x, degree))
 
 

@@ -12,10 +12,10 @@ import numpy as np
 
 from gradkit.judging import BrokenError, agrees, arrays
 
-UNPAIRED = "rows-unpaired", "Rows of X came with other rows' targets."
-REPEATED = "rows-repeated", "Some rows come twice, and others never."
-IN_ORDER = "not-shuffled", "The test rows follow the order of the data."
-SAME_SPLIT = "same-split", "The same rows are set aside each time."
+UNPAIRED = "rows-unpaired", "Some rows of X are paired with the targets of other rows."
+REPEATED = "rows-repeated", "Some rows appear too often, and others are missing."
+IN_ORDER = "not-shuffled", "The test rows are not spread at random over the data."
+SAME_SPLIT = "same-split", "Different calls choose mostly the same test rows."
 
 
 # Batches
@@ -24,7 +24,7 @@ SAME_SPLIT = "same-split", "The same rows are set aside each time."
 def batches_of(call):
     batches = arrays(call.value, call, "a list of index arrays")
     if any(batch.ndim != 1 for batch in batches):
-        raise BrokenError("wrong-form", "Each batch must be a flat array of row numbers.", call)
+        raise BrokenError("wrong-form", "Each batch must be a 1-D array of row numbers.", call)
     if any(np.size(batch) and np.asarray(batch).dtype.kind != "i" for batch in call.value):
         raise BrokenError("not-integers", "The row numbers are not integers.", call)
     return [batch.astype(int).tolist() for batch in batches]
@@ -33,6 +33,13 @@ def batches_of(call):
 def right_sizes(n, batch_size):
     whole, rest = divmod(n, batch_size)
     return [batch_size] * whole + [rest] * (rest > 0)
+
+
+def listed(sizes):
+    """A list of sizes for a message. A long one shows its two ends and its length."""
+    if len(sizes) <= 12:
+        return str(sizes)
+    return f"{str(sizes[:4])[:-1]}, ..., {str(sizes[-4:])[1:]} ({len(sizes)} in all)"
 
 
 def first_true(symptoms, otherwise):
@@ -63,11 +70,11 @@ def cover_every_row(calls):
         n, batch_size, _ = call.args
         batches, wanted = batches_of(call), right_sizes(n, batch_size)
         if (sizes := [len(batch) for batch in batches]) != wanted:
-            seen = f"The batch sizes are {sizes[:12]}, not {wanted[:12]}."
+            seen = f"The batch sizes are {listed(sizes)}, not {listed(wanted)}."
             raise BrokenError(size_symptom(batches, n, batch_size), seen, call)
         rows = set(chain(*batches))
         if not rows <= set(range(n)):
-            raise BrokenError("out-of-range", f"A row number lies outside 0..{n - 1}.", call)
+            raise BrokenError("out-of-range", f"A row number is outside 0..{n - 1}.", call)
         if len(rows) < n:
             raise BrokenError(*REPEATED, call)
 
@@ -93,7 +100,7 @@ def require_shuffles(orders, calls, symptom, seen):
     for order, call in zip(orders, calls):
         drift = np.corrcoef(order, sorted(order))[0, 1] * len(order) ** 0.5  # in standard errors
         if abs(drift) > 7 or alike(order, sorted(order)):
-            raise BrokenError("not-shuffled", "Rows keep their places or their neighbours.", call)
+            raise BrokenError("not-shuffled", "The rows are not fully shuffled.", call)
     for (first, _), (second, call) in combinations(zip(orders, calls), 2):
         if len(first) == len(second) and alike(first, second):
             raise BrokenError(symptom, seen, call)
@@ -113,7 +120,8 @@ def shuffle_afresh(calls):
     cover_every_row(calls)
     several = [call for call in calls if len(call.value) > 1]
     orders = [list(chain(*batches_of(call))) for call in several]
-    require_shuffles(orders, several, "same-shuffle", "Batches repeat from one call to the next.")
+    seen = "Two calls put many of the same rows together."
+    require_shuffles(orders, several, "same-shuffle", seen)
     for call in calls:
         if len(call.value) == 1:
             require_lone_shuffle(batches_of(call), batches_of(several[0]), call)
@@ -174,7 +182,8 @@ def visits_of(call):
     for (params, *batch), (loss, grads) in call.callbacks:
         rows, targets = map(row_numbers, batch, call.args[2:4])
         if not rows or not targets:
-            raise BrokenError("not-rows", "loss_fn was not given a table of rows of X and Y.", call)
+            seen = "loss_fn got a batch that is not a 2-D array of one or more rows of X or Y."
+            raise BrokenError("not-rows", seen, call)
         if rows != targets:
             raise BrokenError(*UNPAIRED, call)
         visits.append(Visit(flat(params), rows, float(loss), flat(grads)))
@@ -183,28 +192,35 @@ def visits_of(call):
 
 def path_of(call, visits):
     """The points from the starting params to the final ones, and the visits made at each."""
-    _, start, _, _, lr, *_ = call.args
+    _, start, X, _, lr, _, batch_size, _ = call.args
     if not isinstance(call.value, list) or len(call.value) != 2:
-        raise BrokenError("wrong-form", "Expected the pair (params, losses).", call)
-    final = arrays(call.value[0], call, "the final params first in the pair", len(start))
+        raise BrokenError("wrong-form", "The result must be the pair (params, losses).", call)
+    final = arrays(
+        call.value[0], call, f"a list of {len(start)} arrays as the final params", len(start)
+    )
     if [p.shape for p in final] != [p.shape for p in start]:
-        raise BrokenError("wrong-form", "The final params have other shapes than the first.", call)
+        raise BrokenError("wrong-form", "The final params do not have the starting shapes.", call)
+    if not visits:
+        symptom = "short-batch-missing" if len(X) < batch_size else "loss-fn-not-called"
+        raise BrokenError(symptom, "loss_fn is never called, so no step can use a gradient.", call)
     points, stays = [flat(start)], [[]]
     for visit, following in zip(visits, [*(visit.point for visit in visits[1:]), flat(final)]):
         if points[1:] and agrees(visit.point, points[0]):
             stepped = visit.point - lr * visit.gradient
             if agrees(following, stepped) and not agrees(following, points[-1]):
-                raise BrokenError("restarts", "A later step sets out from the start again.", call)
+                raise BrokenError(
+                    "restarts", "A later step begins at the starting params again.", call
+                )
             continue  # a look back at the start, say to print how far the loss has fallen
         if not agrees(visit.point, points[-1]):
             points.append(visit.point)
             stays.append([])
         stays[-1].append(visit)
     if not stays[0]:
-        raise BrokenError("wrong-start", "loss_fn is not first called with the given params.", call)
+        raise BrokenError("wrong-start", "The first call to loss_fn has the wrong params.", call)
     if agrees(flat(final), points[0]):
         symptom = "returns-start" if points[1:] else "never-moves"
-        raise BrokenError(symptom, "The params that come back are the starting ones.", call)
+        raise BrokenError(symptom, "The returned params equal the starting ones.", call)
     return points + [flat(final)] * (not agrees(flat(final), points[-1])), stays
 
 
@@ -214,9 +230,9 @@ def steps_of(call, visits):
     points, stays = path_of(call, visits)
     batches = len(right_sizes(len(X), batch_size))
     if len(stays) == 1 < epochs and len(visits) >= epochs * batches:
-        raise BrokenError("stale-params", "loss_fn only ever sees the starting params.", call)
+        raise BrokenError("stale-params", "Every call to loss_fn has the starting params.", call)
     if len(points) == epochs + 1 and 1 < batches <= len({frozenset(v.rows) for v in stays[0]}):
-        raise BrokenError("steps-too-rarely", "Several batches pass with no step between.", call)
+        raise BrokenError("steps-too-rarely", "Several batches get the same params.", call)
     steps = []
     for number, ((before, after), stay) in enumerate(zip(pairwise(points), stays), 1):
         step = min(stay, key=lambda visit: abs(before - after - lr * visit.gradient).max())
@@ -230,13 +246,13 @@ def wrong_step(candidates, number, call):
     """Each candidate holds the ratios of the step taken to the step that one visit asked for."""
     for ratios in candidates:
         if np.allclose(ratios, ratios[0]) and ratios[0] < 0:
-            return BrokenError("climbs", f"Step {number} goes along the gradient.", call)
+            return BrokenError("climbs", f"Step {number} has the wrong sign.", call)
         if np.allclose(ratios, ratios[0]):
-            seen = f"Step {number} is {ratios[0]:.4g} times as long as lr asks."
+            seen = f"Step {number} is {ratios[0]:.4g} times the right step."
             return BrokenError("wrong-step-length", seen, call)
         if np.allclose(ratios * (ratios - 1), 0):
-            return BrokenError("some-params-stay", f"Step {number} moves only some params.", call)
-    return BrokenError("wrong-step", f"Step {number} is not lr times its batch's gradient.", call)
+            return BrokenError("some-params-stay", f"Step {number} skips some entries.", call)
+    return BrokenError("wrong-step", f"Step {number} is not -lr times its gradient.", call)
 
 
 def require_batch_sizes(call, sizes):
@@ -251,16 +267,16 @@ def require_batch_sizes(call, sizes):
             "epochs-off-by-one": sizes in (wanted * (epochs - 1), wanted * (epochs + 1)),
             "stops-early": sizes == (wanted * epochs)[: len(sizes)] and epochs > 2,
         }
-        seen = f"The steps use batches of {sizes[:12]} rows, not {(wanted * epochs)[:12]}."
+        seen = f"The steps use batches of {listed(sizes)} rows, not {listed(wanted * epochs)}."
         if len(sizes) != len(wanted) * epochs:
-            seen = f"There are {len(sizes)} steps, not {len(wanted) * epochs}."
-            seen += f" Their batches have {sizes[:12]} rows."
+            seen = f"The number of steps is {len(sizes)}, not {len(wanted) * epochs}."
+            seen += f" Their batch sizes are {listed(sizes)}."
         raise BrokenError(first_true(symptoms, "wrong-batches"), seen, call)
 
 
 def require_losses(call, visits, steps):
-    _, _, X, _, _, epochs, _, _ = call.args
-    losses = arrays(call.value[1], call, "a list of losses second in the pair")
+    _, _, X, _, lr, epochs, _, _ = call.args
+    losses = arrays(call.value[1], call, "a list of losses as the second item")
     wanted = [step.loss for step in steps]
     if len(losses) != len(steps):
         symptoms = {
@@ -268,16 +284,23 @@ def require_losses(call, visits, steps):
             "losses-reset": epochs > 1 and agrees(losses, wanted[-len(steps) // epochs :]),
             "losses-kept": len(losses) > len(steps) + 1 and agrees(losses[-len(steps) :], wanted),
         }
-        seen = f"There are {len(losses)} losses for {len(steps)} steps."
+        seen = (
+            f"The list of losses has length {len(losses)}, but the number of steps is {len(steps)}."
+        )
         raise BrokenError(first_true(symptoms, "wrong-loss-count"), seen, call)
     if not agrees(losses, wanted):
         others = [visit for visit in visits if not any(visit is step for step in steps)]
         recorded = agrees(losses, [visit.loss for visit in others])
+        after_steps = all(
+            sorted(other.rows) == sorted(step.rows)
+            and agrees(other.point, step.point - lr * step.gradient)
+            for other, step in zip(others, steps)
+        )
         symptoms = {
-            "losses-after-step": recorded and all(a.rows == b.rows for a, b in zip(others, steps)),
+            "losses-after-step": recorded and after_steps,
             "losses-on-all-rows": recorded and all(len(visit.rows) == len(X) for visit in others),
         }
-        seen = "The losses are not those that came with the steps' gradients."
+        seen = "The losses are not those that loss_fn returned with the steps' gradients."
         raise BrokenError(first_true(symptoms, "wrong-losses"), seen, call)
 
 
@@ -289,7 +312,7 @@ def epochs_of(call):
     X, count = call.args[2], len(steps) // call.args[5]
     epochs = [[step.rows for step in steps[at : at + count]] for at in range(0, len(steps), count)]
     if any(sorted(chain(*epoch)) != sorted(row_numbers(X, X)) for epoch in epochs):
-        raise BrokenError("rows-repeated", "An epoch uses some rows twice, others never.", call)
+        raise BrokenError("rows-repeated", "An epoch repeats some rows and skips others.", call)
     require_losses(call, visits, steps)
     return epochs
 
@@ -304,10 +327,10 @@ def descend_shuffled(calls):
     several = [(epochs, call) for epochs, call in runs if len(epochs[0]) > 1]
     for epochs, call in several:
         orders = [list(chain(*batches)) for batches in epochs]
-        seen = "Batches repeat from one epoch to the next."
+        seen = "Two epochs put many of the same rows together."
         require_shuffles(orders, [call] * len(orders), "same-shuffle", seen)
     firsts = [list(chain(*epochs[0])) for epochs, _ in several]
-    seen = "Batches repeat whatever rng is given."
+    seen = "Two runs with different seeds put many of the same rows together."
     require_shuffles(firsts, [call for _, call in several], "ignores-rng", seen)
     usual = [rows for epochs, _ in several for rows in epochs[0]]
     for epochs, call in runs:
@@ -324,7 +347,7 @@ def split_to_size(calls):
         X, _, n_test, _ = call.args
         sizes, wanted = [len(part) for part in call.value], [len(X) - n_test, n_test] * 2
         if sizes != wanted:
-            seen = f"When rows are equal, the parts have {sizes} rows, not {wanted}."
+            seen = f"For data whose rows are all equal, the parts have {sizes} rows, not {wanted}."
             raise BrokenError("equal-rows-merged", seen, call)
 
 

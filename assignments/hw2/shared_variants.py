@@ -7,6 +7,6 @@ from gradkit.authoring import mistake, right
 
 @mistake("minibatches", "gradient_descent", "train_test_split")
 def other_randomness(*args):
-    """Two generators with the same seed gave different results, so something besides rng affects
-    them. The usual cause is a call to np.random, or a new generator, in place of the one given."""
+    """Two generators with the same seed gave different results. All random numbers must come from
+    `rng`. The functions of np.random, and new generators, do not use it."""
     return right(*args[:-1], np.random.default_rng())

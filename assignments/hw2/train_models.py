@@ -44,29 +44,29 @@ def one_step(X, Y, lr):
 
 @mistake("train_regression", "train_logistic", "train_softmax")
 def untrained(X, Y, rng):
-    """The parameters must be learnt from the X and Y that are passed in. Check that you return
-    the ones that training ends with, and not those that it starts from."""
+    """The parameters must be learned from the X and Y that are passed in. The result must be the
+    parameters after training, not the starting ones."""
     return one_step(X, Y, 0)
 
 
 @mistake("train_regression", "train_logistic", "train_softmax")
 def diverges(X, Y, rng):
-    """The usual cause is a learning rate so large that each step overshoots by more than the
-    last. Try a smaller one, and watch whether the losses fall."""
+    """This can happen when the learning rate is too large, so that each step makes the loss larger.
+    With a small enough rate, the loss falls."""
     return one_step(X, Y, 1e20)
 
 
 @mistake("train_regression", "train_logistic", "train_softmax")
 def no_progress(X, Y, rng):
-    """Look at the losses during training. If they rise or jump about, the steps may be too long
-    or go the wrong way; if they hardly move, the steps may be too short or too few."""
+    """The loss function must suit the task. If the loss rises or jumps, try a smaller learning
+    rate. If it hardly changes, try a larger rate or more epochs."""
     return one_step(X, Y, -1)
 
 
 @mistake("train_regression", "train_logistic", "train_softmax")
 def falls_short(X, Y, rng):
-    """Look at the losses during training. If they are still falling at the end, try more epochs
-    or a larger learning rate; if they jump about, try a smaller rate or larger batches."""
+    """The loss function must suit the task. If the loss is still falling at the end, try more
+    epochs or a larger learning rate. If it jumps, try a smaller rate or larger batches."""
     return one_step(X, Y, 0.35)
 
 

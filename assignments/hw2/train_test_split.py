@@ -72,22 +72,20 @@ QUESTION = Question(
 
 @mistake("train_test_split")
 def not_shuffled(X, Y, n_test, rng):
-    """Data often arrives sorted, so a block or a regular pattern of rows is no fair sample. Every
-    set of n_test rows should be equally likely."""
+    """Data is often sorted, so a block or a regular pattern of rows is not a fair sample. Every set
+    of n_test rows must be equally likely."""
     return X[n_test:], X[:n_test], Y[n_test:], Y[:n_test]
 
 
 @mistake("train_test_split")
 def same_split(X, Y, n_test, rng):
-    """The split should come from the rng that is passed in. A seed set inside the function would
-    repeat it."""
+    """The split must come from `rng`. A fixed seed gives the same split every time."""
     return right(X, Y, n_test, np.random.default_rng(0))
 
 
 @mistake("train_test_split", last=["tested", "trained"])
 def biased(X, Y, n_test, rng, *, last):
-    """Every row should have the same chance of being set aside. Check that the random draw covers
-    all the row numbers, the first and the last too."""
+    """Every row must have the same chance to be a test row, including the first and the last."""
     order = np.insert(
         rng.permutation(len(X) - 1), 0 if last == "tested" else len(X) - 1, len(X) - 1
     )
@@ -96,46 +94,45 @@ def biased(X, Y, n_test, rng, *, last):
 
 @mistake("train_test_split")
 def parts_overlap(X, Y, n_test, rng):
-    """Each row belongs in exactly one part, or the test is no longer of unseen data. Drawing with
-    replacement, drawing the parts separately, or slices that overlap would all break that."""
+    """Each row must be in exactly one part. Rows can repeat if they are drawn with replacement, if
+    the parts are drawn separately, or if slices overlap."""
     test, train = np.split(rng.integers(len(X), size=len(X)), [n_test])
     return X[train], X[test], Y[train], Y[test]
 
 
 @mistake("train_test_split")
 def test_rows_with_replacement(X, Y, n_test, rng):
-    """The test part holds the same row more than once, as when rows are drawn with replacement.
-    A row that has been drawn should not be drawn again."""
+    """A row is repeated in the test part. Each row may be chosen only once. A draw with replacement
+    can choose a row again."""
     test = rng.integers(len(X), size=n_test)
     return np.delete(X, test, axis=0), X[test], np.delete(Y, test, axis=0), Y[test]
 
 
 @mistake("train_test_split")
 def targets_shuffled_apart(X, Y, n_test, rng):
-    """Each example must keep its own target. The same row numbers should pick from both X and
-    Y."""
+    """Each example must keep its own target. Use the same row numbers for X and for Y."""
     return right(X, rng.permutation(Y), n_test, rng)
 
 
 @mistake("train_test_split")
 def sizes_swapped(X, Y, n_test, rng):
-    """The training and test parts have each other's sizes. n_test counts the rows set aside for
-    testing, and each training part comes before its test part."""
+    """The sizes of the training and test parts are swapped. n_test is the number of test rows, and
+    each training part comes before its test part."""
     return right(X, Y, len(X) - n_test, rng)
 
 
 @mistake("train_test_split")
 def parts_out_of_order(X, Y, n_test, rng):
-    """The four parts come in another order than the docstring's. Both parts of X come first, then
-    both parts of Y."""
+    """These are the right shapes in another order. Both parts of X come first, then both parts of
+    Y."""
     X_train, X_test, Y_train, Y_test = right(X, Y, n_test, rng)
     return X_train, Y_train, X_test, Y_test
 
 
 @mistake("train_test_split")
 def shuffles_in_place(X, Y, n_test, rng):
-    """The caller's X and Y are changed, probably by a shuffle in place. Shuffle row numbers
-    instead, and use them to pick out the parts."""
+    """The caller's X and Y are changed. They must stay as they were. A shuffle of the row numbers
+    is enough to select the parts."""
     order = rng.permutation(len(X))
     X[:], Y[:] = X[order], Y[order]
     return X[n_test:], X[:n_test], Y[n_test:], Y[:n_test]

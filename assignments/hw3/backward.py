@@ -49,56 +49,57 @@ def walk_back(params, acts, upstream, hand_down):
 
 @mistake("backward")
 def slope_left_out(params, pre, acts, upstream, activation):
-    """The gradient passes between layers as if there were no activation. The activation is a link
-    in the chain too, and its slope scales what gets through."""
+    """Your gradients match a backward pass with no derivative of the activation. Between two
+    layers, the chain rule multiplies the gradient by that derivative."""
     return walk_back(params, acts, upstream, lambda layer, _, dh: dh)
 
 
 @mistake("backward")
 def slope_of_activation(params, pre, acts, upstream, activation):
-    """The slope is taken at the activation's output, so the function is applied twice. The slope
-    functions expect the pre-activation."""
+    """Your gradients match the activation's derivative at its output h, not at its input a. The
+    `_grad` functions take the pre-activation."""
     return right(params, acts[1:] + pre[-1:], acts, upstream, activation)
 
 
 @mistake("backward")
 def times_the_value(params, pre, acts, upstream, activation):
-    """The gradient is multiplied by the activation's value. The chain rule needs its slope."""
+    """Your gradients match a multiplication by the activation's value. The chain rule needs its
+    derivative."""
     return walk_back(params, acts, upstream, lambda layer, _, dh: dh * acts[layer])
 
 
 @mistake("backward")
 def slope_of_gradient(params, pre, acts, upstream, activation):
-    """The slope function is applied to the gradient itself. The slope is taken where the forward
-    pass was, and the gradient is multiplied by it."""
+    """Your gradients match the activation's derivative evaluated at the gradient. The derivative
+    must be evaluated at the pre-activation, and then multiplied by the gradient."""
     return walk_back(params, acts, upstream, lambda layer, _, dh: slope(activation, dh))
 
 
 @mistake("backward")
 def slope_of_wrong_layer(params, pre, acts, upstream, activation):
-    """The gradient at a layer's input is multiplied by the slope at that layer's own output. That
-    input came from the pre-activation one layer earlier."""
+    """Two shapes from different layers do not broadcast. The gradient of a layer's input has the
+    shape of the previous layer's pre-activation. The derivative must be taken there."""
     return right(params, pre[1:] + pre[-1:], acts, upstream, activation)
 
 
 @mistake("backward")
 def slope_on_output(params, pre, acts, upstream, activation):
-    """The activation's slope is applied at the last layer too. That layer has no activation, and
-    upstream is already the gradient at its scores."""
+    """Your gradients are those of a network with an activation after the last layer. The last layer
+    has none: upstream is already the gradient of its scores."""
     return right(params, pre, acts, upstream * slope(activation, pre[-1]), activation)
 
 
 @mistake("backward", always=["relu", "sigmoid", "tanh"])
 def one_slope(params, pre, acts, upstream, activation, *, always):
-    """You use the same activation's slope whichever is asked for. It must match the activation of
-    the forward pass."""
+    """Your gradients match the derivative of one fixed activation, for every value of `activation`.
+    The derivative must be that of the activation that is given."""
     return right(params, pre, acts, upstream, always)
 
 
 @mistake("backward")
 def weights_skipped(params, pre, acts, upstream, activation):
-    """The gradient at a layer's output meets the slope of the layer below directly. It must first
-    go back through the weights that lie between them."""
+    """Two shapes from different layers do not broadcast. A gradient must go back through a layer's
+    weights first. Only then does it have the shape of the previous layer's pre-activation."""
     return walk_back(
         params, acts, upstream, lambda layer, up, _: up * slope(activation, pre[layer - 1])
     )
@@ -106,89 +107,88 @@ def weights_skipped(params, pre, acts, upstream, activation):
 
 @mistake("backward")
 def output_for_input(params, pre, acts, upstream, activation):
-    """dW is built from the layer's output. A weight's effect depends on the input that it
-    multiplies."""
+    """Your dW is the one for each layer's output in place of its input. The gradient of a weight
+    depends on the input that the weight multiplies."""
     return right(params, pre, acts[1:] + pre[-1:], upstream, activation)
 
 
 @mistake("backward")
 def pre_for_input(params, pre, acts, upstream, activation):
-    """dW is built from the pre-activation of the layer below. What the weights multiply is the
-    value after the activation."""
+    """Your dW is the one for the previous layer's pre-activation in place of its activation. The
+    weights multiply the values after the activation."""
     return right(params, pre, acts[:1] + pre[:-1], upstream, activation)
 
 
 @mistake("backward", fill=["", "none", "zeros"])
 def stops_early(params, pre, acts, upstream, activation, *, fill):
-    """The first layer gets no gradients. Check where your loop stops: a range leaves out its end,
-    also when it counts down."""
+    """The gradients of the first layer are missing or 0. Every layer needs its gradients. A range
+    does not include its end, also when it counts down."""
     first = {"": [], "none": [None, None], "zeros": [0 * params[0], 0 * params[1]]}[fill]
     return first + right(params, pre, acts, upstream, activation)[2:]
 
 
 @mistake("backward")
 def last_layer_first(params, pre, acts, upstream, activation):
-    """The gradients come last layer first, in the order in which they are found. They should be
-    in the order of params."""
+    """The gradients are right, but the last layer comes first. They must be in the same order as
+    params."""
     grads = right(params, pre, acts, upstream, activation)
     return [grad for pair in zip(grads[-2::-2], grads[::-2]) for grad in pair]
 
 
 @mistake("backward")
 def biases_first(params, pre, acts, upstream, activation):
-    """Within each layer, db comes before dW. Reversing a whole list also reverses each pair in
-    it; the order should be that of params."""
+    """In each layer, db comes before dW. The order must be that of params. Reversing a whole list
+    also reverses each pair in it."""
     grads = right(params, pre, acts, upstream, activation)
     return [grad for pair in zip(grads[1::2], grads[::2]) for grad in pair]
 
 
 @mistake("backward")
 def divided_by_examples(params, pre, acts, upstream, activation):
-    """Every gradient is n times too small. Any average over the examples is already in
-    upstream."""
+    """Every gradient is n times too small. upstream already includes any factor 1/n."""
     return right(params, pre, acts, upstream / len(upstream), activation)
 
 
 @mistake("backward")
 def biases_averaged(params, pre, acts, upstream, activation):
-    """The bias gradients are n times too small. Any average is already in upstream, so the
-    examples' parts only need adding up."""
+    """The bias gradients are n times too small. upstream already includes any factor 1/n, so each
+    db is a sum over the examples."""
     return with_biases(right(params, pre, acts, upstream, activation), lambda db: db / len(pre[0]))
 
 
 @mistake("backward")
 def biases_scalar(*args):
-    """Each bias gradient is a single number. Every unit has a bias of its own, so add up over the
+    """Each bias gradient is a single number. Every unit has its own bias, so the sum is over the
     examples only."""
     return with_biases(right(*args), np.sum)
 
 
 @mistake("backward")
 def dws_transposed(*args):
-    """The weight gradients are transposed. Each is shaped like its W, with one row for each
-    output."""
+    """Each dW is the transpose of the right one. It must have the same shape as its W, with one row
+    for each output."""
     return [grad.T for grad in right(*args)]
 
 
 @mistake("backward")
 def upstream_unused(params, pre, acts, upstream, activation):
-    """Your gradients are those for an upstream of all ones. The chain starts from upstream, which
-    says how much each output matters to the loss."""
+    """Your gradients are those for an upstream of all ones. The backward pass starts from upstream,
+    the gradient of the loss with respect to the last layer's scores."""
     return right(params, pre, acts, np.ones_like(upstream), activation)
 
 
 @mistake("backward")
 def depth_fixed(params, pre, acts, upstream, activation):
-    """Your code expects exactly two layers. The length of params tells the depth, which may be
-    anything from 1."""
+    """Python could not unpack a list, because its length did not match the number of names. A
+    network may have any number of layers from 1, and params has two arrays for each."""
     W1, b1, W2, b2 = params
     return right([W1, b1, W2, b2], pre, acts, upstream, activation)
 
 
 @mistake("backward", emptied=["pre", "acts", "pre acts"])
 def lists_used_up(params, pre, acts, upstream, activation, *, emptied):
-    """The gradients are right, but a list from the forward pass is changed, as by pop or reverse.
-    It belongs to the caller, so only read from it."""
+    """The gradients are right, but the list `pre` or `acts` is changed. Methods such as pop and
+    reverse change a list in place. The caller still needs both lists."""
     grads = right(params, pre, acts, upstream, activation)
     for name in emptied.split():
         {"pre": pre, "acts": acts}[name].pop()

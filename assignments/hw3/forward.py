@@ -25,24 +25,24 @@ QUESTION = Question(
 
 @mistake("forward")
 def output_activated(params, X, activation):
-    """The activation is applied to the last layer too. That layer's scores stay raw, because the
-    loss brings its own output function."""
+    """The last entry of pre equals the activation of the right scores. The last layer has no
+    activation, because the loss applies its own output function."""
     pre, acts = right(params, X, activation)
     return [*pre[:-1], activate(activation, pre[-1])], acts
 
 
 @mistake("forward", squashed=[False, True])
 def extra_act(params, X, activation, *, squashed):
-    """acts has one entry too many. It holds the input of each layer, and the last layer's output
-    is the input of none."""
+    """acts has one entry too many. It holds the input of each layer, so it does not include the
+    output of the last layer."""
     pre, acts = right(params, X, activation)
     return pre, [*acts, activate(activation, pre[-1]) if squashed else pre[-1]]
 
 
 @mistake("forward", last=["", "raw", "squashed"])
 def input_missing(params, X, activation, *, last):
-    """acts does not start with X. It holds the input of each layer, and the backward pass needs
-    the first layer's too."""
+    """acts does not start with X. It holds the input of each layer, and X is the input of the first
+    layer."""
     pre, acts = right(params, X, activation)
     ends = {"": [], "raw": pre[-1:], "squashed": [activate(activation, pre[-1])]}
     return pre, acts[1:] + ends[last]
@@ -56,16 +56,16 @@ def lists_swapped(params, X, activation):
 
 @mistake("forward")
 def pre_activated(params, X, activation):
-    """For the hidden layers, pre holds the values after the activation. The backward pass needs
-    those from before it, so they must not be replaced or overwritten."""
+    """For the hidden layers, pre holds the values after the activation. It must hold the values
+    before the activation, because the backward pass needs them."""
     pre, acts = right(params, X, activation)
     return acts[1:] + pre[-1:], acts
 
 
 @mistake("forward", noted=[False, True])
 def no_activation(params, X, activation, *, noted):
-    """Each layer is fed the raw scores of the one before. Without the activation between them,
-    any number of linear layers is just one linear layer."""
+    """Your pre-activations are those of a network with no activation. The input of each later layer
+    is the activation of the previous layer's scores."""
     pre = []
     for W, b in zip(params[::2], params[1::2]):
         pre.append(linear(pre[-1] if pre else X, W, b))
@@ -74,27 +74,29 @@ def no_activation(params, X, activation, *, noted):
 
 @mistake("forward")
 def input_activated(params, X, activation):
-    """The activation is applied to X. The first layer takes the data as it is."""
+    """Your results are those for the activation of X in place of X. The first layer takes the data
+    unchanged."""
     return right(params, activate(activation, X), activation)
 
 
 @mistake("forward")
 def no_biases(params, X, activation):
-    """The biases have no effect. They start at 0, but training moves them, and each layer adds its
-    own."""
+    """Your results are those of a network whose biases are 0. Biases start at 0, but training
+    changes them. Each layer adds its own."""
     return right(with_biases(params, np.zeros_like), X, activation)
 
 
 @mistake("forward", always=["relu", "sigmoid", "tanh"])
 def one_activation(params, X, activation, *, always):
-    """You use the same activation whichever is asked for. The argument chooses among three."""
+    """Your results are those of one fixed activation, for every value of `activation`. That
+    argument chooses one of three functions."""
     return right(params, X, always)
 
 
 @mistake("forward")
 def two_layers_only(params, X, activation):
-    """Your code expects exactly two layers. The length of params tells the depth, which may be
-    anything from 1."""
+    """Python could not unpack a list, because its length did not match the number of names. A
+    network may have any number of layers from 1, and params has two arrays for each."""
     W1, b1, W2, b2 = params
     return right([W1, b1, W2, b2], X, activation)
 

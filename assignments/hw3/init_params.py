@@ -53,103 +53,104 @@ def drawn(sizes, weights):
 
 @mistake("init_params")
 def weights_equal(sizes, rng):
-    """Units that start alike get the same gradients, and stay alike for ever. Each weight needs a
-    random draw of its own."""
+    """Units that start with equal weights get equal gradients, and always stay equal. Each weight
+    needs its own random number."""
     return drawn(sizes, lambda k, d: np.zeros((k, d)))
 
 
 @mistake("init_params")
 def never_negative(sizes, rng):
-    """The weights should be normal and centred on 0. Draws from 0 to 1, such as rng.random gives,
-    would push every unit the same way."""
+    """The weights must come from a normal distribution with mean 0. Note that rng.random gives only
+    numbers from 0 to 1."""
     return drawn(sizes, lambda k, d: rng.random((k, d)) * np.sqrt(2 / d))
 
 
 @mistake("init_params")
 def not_centred(sizes, rng):
-    """Positive and negative weights should be equally likely. Note that rng.normal takes the mean
-    first, and the spread second."""
+    """Positive and negative weights must be equally likely. Note that rng.normal takes the mean
+    first, and the standard deviation second."""
     return drawn(sizes, lambda k, d: rng.normal(np.sqrt(2 / d), size=(k, d)))
 
 
 @mistake("init_params")
 def transposed(sizes, rng):
-    """The weight matrices are transposed. In this course, each has one row for each output."""
+    """Each weight matrix has the shape of its transpose. It must have one row for each output."""
     return [p.T for p in right(sizes, rng)]
 
 
 @mistake("init_params")
 def bias_shape(sizes, rng):
-    """The weights have the right shapes. Each bias should be a flat vector, with one entry for
-    each of its layer's outputs."""
+    """The weights have the right shapes. Each bias must have one axis, with one entry for each
+    output of its layer."""
     return with_biases(right(sizes, rng), lambda b: b[None])
 
 
 @mistake("init_params")
 def biases_not_zero(sizes, rng):
-    """The random weights are enough to make the units differ, so the biases all start at 0."""
+    """All biases must start at 0. The random weights are enough to make the units different."""
     return with_biases(right(sizes, rng), lambda b: rng.normal(size=b.shape))
 
 
 @mistake("init_params")
 def one_variance(sizes, rng):
-    """All your layers have about the same variance. A unit adds up all its inputs, so a layer with
-    more of them needs smaller weights."""
+    """All your layers have about the same variance. A unit sums over its inputs, so a layer with
+    more inputs needs smaller weights."""
     return drawn(sizes, lambda k, d: rng.normal(0, 0.1, (k, d)))
 
 
 @mistake("init_params")
 def variance_as_deviation(sizes, rng):
-    """Your standard deviation is what the variance should be. Scaling a draw, or the scale that
-    rng.normal takes, sets the standard deviation, and the variance is its square."""
+    """The standard deviation of your weights is about the wanted variance. The variance is the
+    square of the standard deviation, and rng.normal takes the standard deviation."""
     return drawn(sizes, lambda k, d: rng.normal(0, 2 / d, (k, d)))
 
 
 @mistake("init_params")
 def half_variance(sizes, rng):
-    """Your variance is half of what it should be. ReLU switches off about half of the signal, and
-    the weights make up for that."""
+    """Your variance is about half of the right one. ReLU sets about half of the values to 0, and
+    the factor 2 in the variance makes up for that."""
     return drawn(sizes, lambda k, d: rng.normal(0, np.sqrt(1 / d), (k, d)))
 
 
 @mistake("init_params")
 def double_variance(sizes, rng):
-    """Your variance is twice what it should be. Check which factors are under the square root."""
+    """Your variance is about twice the right one. The standard deviation is the square root of the
+    whole variance, including its factor 2."""
     return drawn(sizes, lambda k, d: rng.normal(0, 2 / np.sqrt(d), (k, d)))
 
 
 @mistake("init_params")
 def variance_by_outputs(sizes, rng):
-    """Your variance follows the number of outputs. What matters is how many terms each unit adds
-    up, which is the number of inputs."""
+    """Your variance is about 2 divided by the number of outputs. It must depend on the number of
+    inputs, because each unit sums over its inputs."""
     return drawn(sizes, lambda k, d: rng.normal(0, np.sqrt(2 / k), (k, d)))
 
 
 @mistake("init_params")
 def variance_by_both(sizes, rng):
-    """Your variance follows inputs and outputs together, as in Glorot's rule. Here it depends on
-    the inputs alone."""
+    """Your variance is about 2 / (inputs + outputs), as in Glorot's rule. Here it must depend only
+    on the number of inputs."""
     return drawn(sizes, lambda k, d: rng.normal(0, np.sqrt(2 / (d + k)), (k, d)))
 
 
 @mistake("init_params")
 def not_normal(sizes, rng):
-    """The mean and the variance are right. Each weight should also be a draw of its own from the
-    bell curve: not uniform, clipped, rounded or repeated."""
+    """The mean and the variance of that layer are right. Each weight must also be a separate draw
+    from a normal distribution: not uniform, clipped, rounded or repeated."""
     return drawn(sizes, lambda k, d: rng.uniform(-1, 1, (k, d)) * np.sqrt(6 / d))
 
 
 @mistake("init_params")
 def own_seed(sizes, rng):
-    """Every layer of every call should draw new numbers from the rng that is passed in. A seed set
-    inside the function would repeat them."""
+    """Every layer of every call must draw new numbers from `rng`. A fixed seed gives the same
+    numbers again."""
     return right(sizes, np.random.default_rng(0))
 
 
 @mistake("init_params")
 def other_randomness(sizes, rng):
-    """Two generators with the same seed gave different results, so something besides rng affects
-    them. The usual cause is a call to np.random, or a new generator, in place of the one given."""
+    """Two generators with the same seed gave different results. All random numbers must come from
+    `rng`. The functions of np.random, and new generators, do not use it."""
     return right(sizes, np.random.default_rng())
 
 

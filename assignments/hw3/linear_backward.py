@@ -41,77 +41,78 @@ QUESTION = Question(
 
 @mistake("linear_backward")
 def db_scalar(h, W, upstream):
-    """db is a single number. Each output has a bias of its own, so add up over the examples
-    only."""
+    """db is a single number, with no axis. Each output has its own bias, so db has the shape (k,).
+    The sum is over the examples only."""
     return *right(h, W, upstream)[:2], upstream.sum()
 
 
 @mistake("linear_backward")
 def db_not_summed(h, W, upstream):
-    """db has a row for each example. All the examples share one bias, so their parts add up."""
+    """db has one row for each example. All the examples use the same bias, so db is the sum of
+    these rows."""
     return *right(h, W, upstream)[:2], upstream
 
 
 @mistake("linear_backward")
 def db_averaged(h, W, upstream):
-    """db is averaged over the examples. Any average is already in upstream, so their parts only
-    need adding up."""
+    """db equals the mean over the examples. It must be their sum, because upstream already includes
+    any factor 1/n."""
     return *right(h, W, upstream)[:2], upstream.mean(axis=0)
 
 
 @mistake("linear_backward")
 def db_over_outputs(h, W, upstream):
-    """db has an entry for each example, so the sum runs along the wrong axis. Each bias belongs to
-    one output, and is shared by the examples."""
+    """db has one entry for each example: it equals a sum over the outputs. It needs one entry for
+    each output, which is a sum over the examples."""
     return *right(h, W, upstream)[:2], upstream.sum(axis=1)
 
 
 @mistake("linear_backward")
 def db_as_row(h, W, upstream):
-    """db holds the right numbers, but has an extra axis. It should be a flat vector, like b."""
+    """db has the right numbers, but one axis too many. It must have the shape (k,), like b."""
     return *right(h, W, upstream)[:2], upstream.sum(axis=0, keepdims=True)
 
 
 @mistake("linear_backward")
 def db_from_one_example(h, W, upstream):
-    """db comes from the first example alone. All the examples share the bias, so each adds its
-    part."""
+    """db equals the gradient from the first example only. All the examples use the same bias, so
+    all of them add to db."""
     return *right(h, W, upstream)[:2], upstream[0]
 
 
 @mistake("linear_backward", divided=["dW", "dW db", "dh dW db"])
 def averaged_again(h, W, upstream, *, divided):
-    """dW is n times too small. Any average over the examples is already in upstream, so no
-    gradient here needs another."""
+    """dW is n times too small. upstream already includes any factor 1/n, so no gradient here needs
+    another."""
     grads = zip(("dh", "dW", "db"), right(h, W, upstream))
     return [grad / len(h) if name in divided else grad for name, grad in grads]
 
 
 @mistake("linear_backward")
 def dw_transposed(h, W, upstream):
-    """dW is transposed. It has an entry for each weight, in the same place, so like W it has one
-    row for each output."""
+    """Your dW is the transpose of the right one. It must have the same shape as W, with one row for
+    each output."""
     return upstream @ W, h.T @ upstream, upstream.sum(axis=0)
 
 
 @mistake("linear_backward", by=["matmul", "dot"])
 def weights_transposed(h, W, upstream, *, by):
-    """dh uses W the same way round as the forward pass does. Going back leads from outputs to
-    inputs, so it is the outputs that must meet in the product."""
+    """The shapes in a matrix product do not fit. The left matrix needs as many columns as the right
+    one has rows. upstream is (n, k), W is (k, d), and h is (n, d)."""
     return getattr(np, by)(upstream, W.T), upstream.T @ h, upstream.sum(axis=0)
 
 
 @mistake("linear_backward", order=["dW db dh", "dW dh db"])
 def out_of_order(h, W, upstream, *, order):
-    """The three gradients are right, but come in another order than the docstring's."""
+    """The three gradients are right, but in the wrong order. The order must be (dh, dW, db)."""
     grads = dict(zip(("dh", "dW", "db"), right(h, W, upstream)))
     return [grads[name] for name in order.split()]
 
 
 @mistake("linear_backward")
 def upstream_ignored(h, W, upstream):
-    """Your gradients are those for an upstream of all ones. The chain rule weights each output's
-    effect by how much that output matters to the loss."""
+    """Your gradients are those for an upstream of all ones. In the chain rule, the derivative of
+    each output is multiplied by its entry of upstream."""
     return right(h, W, np.ones_like(upstream))
 
 

@@ -45,7 +45,7 @@ QUESTION = Question(
         [*product([8], [ONE, TWO], ["relu"], ["softmax", "sigmoid"], [30, 3e3])]
         + [(5, TWO, a, "linear", scale) for a, scale in zip(ACTIVATIONS, (3e3, 1e-3, 3e3))],
         points=2,
-        hint="Take the loss from the logits a_L, as the losses of hw1 do.",
+        hint="Scores may have any finite size, and the results must be exact.",
     ),
     Check(
         TIES,
@@ -71,8 +71,8 @@ def predict(output, a):
 
 @mistake("network_loss", outputs=["softmax", "softmax sigmoid"])
 def squashed_twice(params, X, Y, activation, output, *, outputs):
-    """The output function is applied twice. The losses of hw1 take logits and apply it
-    themselves, so they need the last layer's raw scores."""
+    """For the softmax output, your loss is the one for probabilities in place of logits: one
+    softmax too many. The cross-entropy losses of hw1 take the last layer's scores directly."""
     pre, acts = forward(params, X, activation)
     p = predict(output, pre[-1]) if output in outputs else pre[-1]
     loss, _ = right([np.eye(p.shape[1]), np.zeros(p.shape[1])], p, Y, activation, output)
@@ -82,54 +82,54 @@ def squashed_twice(params, X, Y, activation, output, *, outputs):
 
 @mistake("network_loss")
 def averaged_twice(params, X, Y, activation, output):
-    """The loss is right, but the gradients are n times too small. The gradient of the loss already
-    holds the average over the examples."""
+    """The loss is right, but the gradients are n times too small. The `_grad` functions of hw1
+    already include the factor 1/n."""
     loss, grads = right(params, X, Y, activation, output)
     return loss, [grad / len(X) for grad in grads]
 
 
 @mistake("network_loss", two=[True, False])
 def gradients_summed(params, X, Y, activation, output, *, two):
-    """The loss is right, but the gradients lack its average over the examples. The gradient
-    functions of hw1 carry every factor of their losses."""
+    """The loss is right, but the gradients lack the factor 1/n of its mean. The `_grad` functions
+    of hw1 include every factor of their losses."""
     loss, grads = right(params, X, Y, activation, output)
     return loss, [grad * len(X) / (1 if two or output != "linear" else 2) for grad in grads]
 
 
 @mistake("network_loss")
 def two_lost(params, X, Y, activation, output):
-    """For the linear output, the gradients are half of what they should be. The gradient of
-    squared error has a factor that those of the cross-entropies lack."""
+    """For the linear output, the gradients are half of the right ones. The gradient of the squared
+    error has a factor of 2. Those of the cross-entropies do not."""
     loss, grads = right(params, X, Y, activation, output)
     return loss, [grad / (1 + (output == "linear")) for grad in grads]
 
 
 @mistake("network_loss")
 def gradients_flipped(*args):
-    """The gradients have the wrong sign. They point the way in which the loss grows; check the
-    order of prediction and target."""
+    """The gradients have the wrong sign. A gradient points in the direction in which the loss
+    grows. For the scores, it is positive where the prediction is above the target."""
     loss, grads = right(*args)
     return loss, [-grad for grad in grads]
 
 
 @mistake("network_loss", sigmoid_as=["softmax", "linear"])
 def sigmoid_not_handled(params, X, Y, activation, output, *, sigmoid_as):
-    """The sigmoid output is given another output's loss. Each of the three has a loss of its
-    own."""
+    """For the sigmoid output, your results are those of a different output. Each of the three
+    outputs has its own loss."""
     return right(params, X, Y, activation, sigmoid_as if output == "sigmoid" else output)
 
 
 @mistake("network_loss", always=["linear", "softmax"])
 def one_loss(params, X, Y, activation, output, *, always):
-    """You use the same loss whichever output is asked for. Each of the three has a loss of its
-    own."""
+    """For at least one value of `output`, your results are those of a different output. Each of the
+    three outputs has its own loss."""
     return right(params, X, Y, activation, always)
 
 
 @mistake("network_loss")
 def one_gradient(params, X, Y, activation, output):
-    """The loss follows the output, but the gradients are always those of squared error. Each loss
-    must be paired with its own gradient."""
+    """The loss is right, but the gradients are those of the squared error, even for a cross-entropy
+    loss. Each loss has its own gradient."""
     pre, acts = forward(params, X, activation)
     grads = backward(params, pre, acts, squared_error_grad(pre[-1], Y), activation)
     return right(params, X, Y, activation, output)[0], grads
@@ -137,15 +137,15 @@ def one_gradient(params, X, Y, activation, output):
 
 @mistake("network_loss", always=["relu", "sigmoid", "tanh"])
 def activation_ignored(params, X, Y, activation, output, *, always):
-    """You use the same hidden activation whichever is asked for. Both passes need the one that is
-    given."""
+    """Your results are those of one fixed activation, for every value of `activation`. The forward
+    and the backward pass must both use the one that is given."""
     return right(params, X, Y, always, output)
 
 
 @mistake("network_loss", eps=[0, 1e-9, 1e-12, 1e-15])
 def through_probabilities(params, X, Y, activation, output, *, eps):
-    """The softmax loss is capped or infinite on large scores, as when it is taken from
-    probabilities that have rounded to 0. The loss that works from logits is exact."""
+    """For the softmax output, large scores give a loss that is too small or infinite. A tiny
+    probability rounds to 0. The loss of hw1 that takes logits is exact at any size."""
     loss, grads = right(params, X, Y, activation, output)
     if output == "softmax":
         loss = cross_entropy(softmax(forward(params, X, activation)[0][-1]) + eps, Y)

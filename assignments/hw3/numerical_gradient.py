@@ -19,7 +19,7 @@ QUESTION = Question(
         differencing,
         [(0.5, 2), (0.1, 3)],
         points=3,
-        hint="Large steps are used on purpose: they tell central differences from others.",
+        hint="The result must be the central difference for the given step, even a large one.",
     ),
     Check(
         "any shape",
@@ -41,62 +41,66 @@ QUESTION = Question(
 
 @mistake("numerical_gradient", side=[1, -1])
 def one_sided(f, x, step, *, side):
-    """You compare f at x with f on one side of it. Going equally far to both sides cancels most
-    of the error."""
+    """Your estimate equals a one-sided difference, between x and a point on one side of it. A
+    central difference uses one point on each side, and is much more accurate."""
     nudges = side * step * np.eye(x.size).reshape(-1, *x.shape)
     return (np.reshape([f(x + nudge) for nudge in nudges], x.shape) - f(x)) / (side * step)
 
 
 @mistake("numerical_gradient")
 def divided_by_one_step(f, x, step):
-    """Your estimate is twice what it should be. The two points lie a step to either side of x, so
-    think how far apart they are."""
+    """Your estimate is twice the right one. The two points are one step above and one step below x,
+    so they are two steps apart."""
     return 2 * right(f, x, step)
 
 
 @mistake("numerical_gradient")
 def multiplied_by_step(f, x, step):
-    """You multiply by the step where you should divide. Division and multiplication go from left
-    to right, so a pair of brackets may be missing."""
+    """Your estimate equals the right one times the square of the step. Python does * and / from
+    left to right, so a product in a denominator needs brackets."""
     return right(f, x, step) * step**2
 
 
 @mistake("numerical_gradient")
 def sign_flipped(f, x, step):
-    """Your estimate has the wrong sign. It should be positive where raising the entry raises f."""
+    """Your estimate has the wrong sign. It must be positive where a larger entry gives a larger
+    f."""
     return -right(f, x, step)
 
 
 @mistake("numerical_gradient")
 def half_steps(f, x, step):
-    """You move each entry only half a step to either side. It should go a whole step each way."""
+    """Your estimate is the one for half of the step. Each entry must move a whole step up and a
+    whole step down."""
     return right(f, x, step / 2)
 
 
 @mistake("numerical_gradient")
 def step_ignored(f, x, step):
-    """Your result is the same as for a tiny step, whatever step is given. Use the caller's."""
+    """Your estimate is the one for a tiny step, even when `step` is large. It must use the step
+    that is given."""
     return right(f, x, 1e-5)
 
 
 @mistake("numerical_gradient")
 def flattened(f, x, step):
-    """The values are right, but come as a flat vector. The gradient has the shape of x."""
+    """The values are right, but your result always has one axis. The gradient must have the shape
+    of x."""
     return right(f, x, step).ravel()
 
 
 @mistake("numerical_gradient", spread=[False, True])
 def all_at_once(f, x, step, *, spread):
-    """You move all the entries together, which gives one slope for them all. Each entry's slope
-    needs the others to stay still."""
+    """Your estimate is the one for all entries moved together, which gives only one derivative. For
+    the derivative of one entry, the other entries must stay fixed."""
     estimate = (f(x + step) - f(x - step)) / (2 * step)
     return np.full(x.shape, estimate) if spread else estimate
 
 
 @mistake("numerical_gradient", copied=[False, True])
 def not_restored(f, x, step, *, copied):
-    """Each entry stays lowered after its turn, so later slopes are taken at another point. Every
-    entry should start from the original x."""
+    """The first entry is right. The others match a point where the earlier entries are one step too
+    low. Every difference must start from the original x."""
     x, grad = x.copy() if copied else x, np.zeros(x.shape)
     for index in np.ndindex(x.shape):
         x[index] += step
@@ -108,23 +112,23 @@ def not_restored(f, x, step, *, copied):
 
 @mistake("numerical_gradient")
 def lowered_only_to_x(f, x, step):
-    """Your difference spans one step, from x upwards, but is divided as if it spanned two. After
-    raising an entry, one step down only brings it back to where it was."""
+    """Your estimate equals the change in f from x to one step above x, divided by two steps. The
+    lower point must be one step below the original x."""
     nudges = step * np.eye(x.size).reshape(-1, *x.shape)
     return (np.reshape([f(x + nudge) for nudge in nudges], x.shape) - f(x)) / (2 * step)
 
 
 @mistake("numerical_gradient")
 def no_difference(f, x, step):
-    """Your estimate is 0 everywhere, so f probably sees the same values on both sides. Giving an
-    array a second name does not copy it."""
+    """Your estimate is 0 everywhere. f must be evaluated at two different points. A second name for
+    an array is not a copy: a change through one name shows in both."""
     return np.zeros(x.shape)
 
 
 @mistake("numerical_gradient")
 def whole_rows(f, x, step):
-    """When x has several axes, you move a whole row at a time. Each single entry needs its own
-    turn."""
+    """When x has several axes, your estimate is the one for a whole row moved together. Each single
+    entry must be moved separately."""
     grad = np.zeros(x.shape)
     for row in range(len(x)):
         nudge = np.zeros(x.shape)

@@ -26,7 +26,8 @@ def weights_of(call):
             symptom = "transposed"
         elif shapes[::2] == wanted[::2] and len(shapes) == len(wanted):
             symptom = "wrong-bias-shape"
-        raise BrokenError(symptom, f"The shapes are {shapes[:8]}, not {wanted}.", call)
+        shown = f"{len(shapes)} arrays" if len(shapes) > 12 else f"the shapes {shapes}"
+        raise BrokenError(symptom, f"Your result has {shown}. It needs the shapes {wanted}.", call)
     if any(b.any() for b in params[1::2]):
         raise BrokenError("biases-not-zero", "A bias is not 0.", call)
     if any(W.size > 1 and W.min() == W.max() for W in params[::2]):
@@ -66,9 +67,9 @@ def normally_drawn(calls):
     for W, call in draws:
         z, d = np.sort(standardised(W)), W.shape[1]
         if z[0] >= 0:
-            raise BrokenError("never-negative", "No weight is negative.", call)
+            raise BrokenError("never-negative", "A layer has no negative weights.", call)
         if not abs(z.mean()) < 0.065 * z.std():
-            raise BrokenError("not-centred", f"The weights' mean is {W.mean():.3g}, not 0.", call)
+            raise BrokenError("not-centred", f"A layer's mean is {W.mean():.3g}, not 0.", call)
         if not abs(z.var() - 1) < 0.09:
             seen = f"A layer with {d} inputs has variance {W.var():.3g}, not {2 / d:.3g}."
             raise BrokenError(variance_symptom([W for W, _ in draws]), seen, call)
@@ -77,7 +78,7 @@ def normally_drawn(calls):
             raise BrokenError("not-normal", "The weights are not independent normal draws.", call)
     for (first, _), (second, call) in combinations(draws, 2):
         if abs(np.corrcoef(first.ravel()[:12000], second.ravel()[:12000])[0, 1]) > 0.07:
-            raise BrokenError("same-draws", "The same random numbers are used twice.", call)
+            raise BrokenError("same-draws", "Two weight matrices are correlated.", call)
 
 
 def narrowly_drawn(calls):
@@ -85,7 +86,8 @@ def narrowly_drawn(calls):
     for call in calls:
         for W in weights_of(call):
             if not abs(np.mean(standardised(W) ** 2) - 1) < 0.25:
-                seen = f"A layer with {W.shape[1]} inputs has variance {W.var():.3g}."
+                seen = f"The weights of shape {W.shape} have a mean square of {np.mean(W**2):.3g}."
+                seen += f" With mean 0 and the right variance, it is about {2 / W.shape[1]:.3g}."
                 raise BrokenError("wrong-variance", seen, call)
 
 

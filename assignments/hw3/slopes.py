@@ -26,7 +26,7 @@ def elementwise_checks():
             entries,
             [(1e-4, 1e-3), (4, 8), (8, 14), (20, 40), (800, 1600), (1e29, 1e30)],
             points=2,
-            hint="A pre-activation may have any finite size, and e^710 overflows.",
+            hint="A pre-activation may have any finite size. Note that e^710 overflows.",
         ),
     ]
 
@@ -70,164 +70,170 @@ QUESTIONS = [
 
 @mistake("relu", "relu_grad", "sigmoid_grad", "tanh_grad")
 def overwrites_input(a):
-    """The values are right, but they are written over the caller's array. The backward pass still
-    needs the pre-activations, so put the result in a new one."""
+    """The values are right, but the input array is changed. The backward pass still needs the
+    pre-activations, so the result must be a new array."""
     a[...] = right(a)
     return a
 
 
 @mistake("relu")
 def max_for_maximum(a):
-    """You find the largest entry along an axis, as np.max does when its second argument is 0. ReLU
-    compares each entry with 0 on its own, and NumPy has another function for that."""
+    """Your result equals the largest entry along axis 0. ReLU compares each entry with 0
+    separately. The second argument of np.max is an axis. NumPy has another function that compares
+    entries."""
     return np.max(a, 0)
 
 
 @mistake("relu", "relu_grad")
 def if_on_array(a):
-    """A whole array is used as one true-or-false value, probably in an `if` or in Python's own
-    max. Each entry needs its own decision."""
+    """Python needed one True or False, but got a whole array. An `if`, or Python's own `max`,
+    cannot decide for each entry separately. A NumPy mask can."""
     return right(a) if a > 0 else 0
 
 
 @mistake("relu")
 def keeps_negatives(a):
-    """You keep the negative entries and remove the positive ones. ReLU does the opposite."""
+    """Your result keeps the negative entries, and is 0 for the positive ones. ReLU does the
+    opposite."""
     return np.minimum(a, 0)
 
 
 @mistake("relu")
 def absolute(a):
-    """Negative entries come out positive. ReLU switches them off."""
+    """Your result equals the absolute value of a. ReLU gives 0 for negative entries."""
     return abs(a)
 
 
 @mistake("relu")
 def step(a):
-    """You return 1 for every positive entry, which is ReLU's slope. ReLU itself lets those entries
-    through unchanged."""
+    """Your result is 1 for every positive entry, like the derivative of ReLU. ReLU itself leaves
+    positive entries unchanged."""
     return a > 0
 
 
 @mistake("relu", leak=[0.01, 0.1])
 def leaky(a, *, leak):
-    """Negative entries leak through, scaled down. Plain ReLU switches them off altogether."""
+    """Negative entries give small negative values, as in a leaky ReLU. This ReLU gives exactly 0
+    for them."""
     return np.maximum(a, leak * a)
 
 
 @mistake("relu", top=[1, 6])
 def capped(a, *, top):
-    """Large entries are cut off. ReLU has a floor, but no ceiling."""
+    """Your result never goes above a fixed limit. ReLU has a lower limit of 0, but no upper
+    limit."""
     return np.clip(a, 0, top)
 
 
 @mistake("relu_grad")
 def always_one(a):
-    """Your slope is 1 for negative entries too, as when the test for 0 or more is made on ReLU's
-    output. Where ReLU is flat, no gradient gets through."""
+    """Your derivative is 1 for negative entries too. ReLU is constant there, so its derivative is
+    0. The sign of the pre-activation decides: ReLU's output is never negative."""
     return np.ones_like(a)
 
 
 @mistake("relu_grad", "sigmoid_grad", "tanh_grad")
 def value_for_slope(a):
-    """You return the activation's value. Its slope is how fast that value changes with a."""
+    """Your result equals the value of the activation. It must be the derivative: how fast that
+    value changes with a."""
     return activate(right.__name__.removesuffix("_grad"), a)
 
 
 @mistake("relu_grad")
 def minus_one(a):
-    """Negative entries get a slope of -1, which belongs to the absolute value. ReLU is flat
+    """Your derivative is -1 for negative entries, like that of the absolute value. ReLU is constant
     there."""
     return np.sign(a)
 
 
 @mistake("relu_grad")
 def sides_swapped(a):
-    """Your two slopes are on the wrong sides. ReLU is flat for negative entries, and rises for
-    positive ones."""
+    """Your derivative is 1 for negative entries and 0 for positive ones. ReLU is constant for
+    negative entries, and rises for positive ones."""
     return a < 0
 
 
 @mistake("relu_grad")
 def negatives_kept(a):
-    """Negative entries come back as they went in. They need a slope too, and ReLU is flat
-    there."""
+    """For negative entries, your result equals the input. It must be the derivative there too, and
+    ReLU is constant there."""
     return np.where(a > 0, 1, a)
 
 
 @mistake("sigmoid_grad", "tanh_grad")
 def input_taken_as_output(a):
-    """You use a as if it were the activation's output. It is the pre-activation, so the function
-    has yet to be applied to it."""
+    """Your result matches the formula with a in place of the activation's value. a is the
+    pre-activation: the value before the function is applied."""
     return a * (1 - a) if right.__name__ == "sigmoid_grad" else 1 - a**2
 
 
 @mistake("sigmoid_grad", "tanh_grad")
 def applied_twice(a):
-    """You give the slope at the activation's output, so the function is applied twice. The slope
-    is wanted at a itself."""
+    """Your result equals the derivative at the activation's output. It must be the derivative at
+    a."""
     return right(activate(right.__name__.removesuffix("_grad"), a))
 
 
 @mistake("sigmoid_grad", "tanh_grad")
 def negative(a):
-    """Your slope has the wrong sign. This function rises everywhere, so its slope is never
-    negative."""
+    """Your derivative has the wrong sign. This function rises everywhere, so its derivative is
+    never negative."""
     return -right(a)
 
 
 @mistake("sigmoid_grad", sign=[1, -1])
 def sigmoid_grad_overflows(a, *, sign):
-    """Large inputs give NaN, as when an exponential overflows above and below a fraction bar.
-    Written through the sigmoid's own value, the slope is safe at any size."""
+    """Inputs of large size give NaN. There an exponential overflows, and infinity / infinity is
+    NaN. The form that uses the sigmoid's value is safe at any size."""
     return np.exp(sign * a) / (1 + np.exp(sign * a)) ** 2
 
 
 @mistake("sigmoid_grad")
 def half_squashed(a):
-    """One factor of your slope uses the raw a. Both factors depend on the sigmoid's value."""
+    """Your result equals sigmoid(a) * (1 - a). Both factors of the derivative depend on the
+    sigmoid's value."""
     return sigmoid(a) * (1 - a)
 
 
 @mistake("sigmoid_grad")
 def rule_of_tanh(a):
-    """You apply the rule for the slope of tanh to the sigmoid's value. The sigmoid's slope must
-    vanish at both ends, where its value nears 0 and where it nears 1."""
+    """Your result equals 1 - sigmoid(a)^2, which has the form of the derivative of tanh. The
+    derivative of the sigmoid goes to 0 at both ends."""
     return 1 - sigmoid(a) ** 2
 
 
 @mistake("tanh_grad")
 def square_misplaced(a):
-    """You square the whole difference, where only tanh should be squared. The slope must be the
-    same at a and at -a, and never above 1."""
+    """Your result equals (1 - tanh(a))^2. The derivative must be the same at a and at -a, and never
+    above 1. Brackets decide what is squared."""
     return (1 - np.tanh(a)) ** 2
 
 
 @mistake("tanh_grad")
 def square_lost(a):
-    """A square is missing, so your slope nears 2 for negative inputs. tanh flattens out at both
-    ends."""
+    """Your result equals 1 - tanh(a), which is near 2 for very negative inputs. The derivative of
+    tanh has a square in it, and goes to 0 at both ends."""
     return 1 - np.tanh(a)
 
 
 @mistake("tanh_grad")
 def plus_for_minus(a):
-    """Your slope grows away from 0, like that of tan. tanh flattens out at both ends, so check
-    the sign."""
+    """Your result equals 1 + tanh(a)^2, which grows away from 0. tanh is flat at both ends, so its
+    derivative goes to 0 there."""
     return 1 + np.tanh(a) ** 2
 
 
 @mistake("tanh_grad")
 def rule_of_sigmoid(a):
-    """You apply the rule for the sigmoid's slope to tanh. That gives 0 at the origin, where tanh
-    is steepest."""
+    """Your result equals tanh(a) * (1 - tanh(a)), which has the form of the sigmoid's derivative.
+    That is 0 at a = 0, where tanh is steepest."""
     return np.tanh(a) * (1 - np.tanh(a))
 
 
 @mistake("tanh_grad", form=["both", "one"])
 def tanh_grad_overflows(a, *, form):
-    """Large inputs give NaN, as when an exponential overflows above and below a fraction bar.
-    NumPy's own tanh is safe at any size."""
+    """Large inputs give NaN. There an exponential overflows, and infinity / infinity is NaN.
+    np.tanh is safe at any size."""
     up, down = (np.exp(a), np.exp(-a)) if form == "both" else (np.exp(2 * a), 1)
     return 1 - ((up - down) / (up + down)) ** 2
 

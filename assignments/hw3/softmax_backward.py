@@ -37,7 +37,7 @@ QUESTION = Question(
         ],
         points=2,
         examples=[[A([[level, level - 1]]), A([[3.0, 1.0]])] for level in (800.0, -800.0)],
-        hint="Logits may have any finite size, and each row its own.",
+        hint="Logits and upstream may have any finite size. Rows may be far apart.",
     ),
     gradient=Gradient(lambda a, upstream: np.sum(upstream * outputs.softmax(a))),
 )
@@ -48,93 +48,93 @@ QUESTION = Question(
 
 @mistake("softmax_backward")
 def diagonal_only(a, upstream):
-    """You count only each logit's effect on its own probability, as for a sigmoid. Raising one
-    logit also lowers all the other probabilities in its row."""
+    """Your gradient includes only the effect of each logit on its own probability. A larger logit
+    also lowers all the other probabilities in its row."""
     return upstream * softmax(a) * (1 - softmax(a))
 
 
 @mistake("softmax_backward", by=["size", "value"])
 def assumes_one_hot(a, upstream, *, by):
-    """Only one entry in each row of upstream counts. That is enough after a cross-entropy with
-    one-hot targets, but in general every probability affects the loss."""
+    """Your gradient is the one for only one entry in each row of upstream. For a general loss,
+    every entry of upstream counts."""
     chosen = (abs(upstream) if by == "size" else upstream).argmax(axis=1)
     return right(a, upstream * np.eye(a.shape[1])[chosen])
 
 
 @mistake("softmax_backward", average=[False, True])
 def upstream_taken_as_target(a, upstream, *, average):
-    """You use the shortcut for cross-entropy, with upstream as the target. Here upstream is the
-    gradient of any loss, and must be carried through the softmax by the chain rule."""
+    """Your result matches the gradient of cross-entropy, with upstream as the target. But upstream
+    is the gradient of any loss with respect to the probabilities. Use the chain rule."""
     return (softmax(a) - upstream) / len(a) ** average
 
 
 @mistake("softmax_backward")
 def all_zeros(a, upstream):
-    """Your gradient is 0 everywhere. A row's probabilities always sum to 1, so their slopes cancel
-    unless each is first weighted by its own entry of upstream."""
+    """Your gradient is 0 everywhere. The probabilities of a row sum to 1, so their derivatives sum
+    to 0. In the chain rule, each derivative is first multiplied by its entry of upstream."""
     return np.zeros_like(a)
 
 
 @mistake("softmax_backward")
 def passes_through(a, upstream):
-    """You return upstream as it came. That is the gradient at the probabilities, and it has yet to
-    go back through the softmax."""
+    """Your result equals upstream, the gradient with respect to the probabilities. The gradient
+    with respect to the logits also needs the derivative of the softmax."""
     return upstream
 
 
 @mistake("softmax_backward")
 def logits_taken_as_probabilities(a, upstream):
-    """You use a as if it held the probabilities. It holds the logits, so the softmax has yet to be
-    applied."""
+    """Your result matches the formula with a in place of the probabilities. a holds logits, and the
+    probabilities are their softmax."""
     return a * (upstream - np.sum(upstream * a, axis=1, keepdims=True))
 
 
 @mistake("softmax_backward", axis=[None, 0])
 def rows_mixed(a, upstream, *, axis):
-    """Your sum takes in other examples' rows. A logit affects only the probabilities of its own
-    row."""
+    """Your gradient for one row depends on the other rows. A logit affects only the probabilities
+    of its own row, so each row has its own sum."""
     return softmax(a) * (upstream - np.sum(upstream * softmax(a), axis=axis))
 
 
 @mistake("softmax_backward")
 def sums_without_keepdims(a, upstream):
-    """One number for each row is lined up with the columns, which fails or mixes up the rows. A
-    sum drops its axis unless it is told to keep it."""
+    """Shapes (n, k) and (n,) do not broadcast row by row: NumPy matches the last axes first. A sum
+    along an axis removes that axis, unless `keepdims` is set."""
     return softmax(a) * (upstream - np.sum(upstream * softmax(a), axis=1))
 
 
 @mistake("softmax_backward")
 def sum_unweighted(a, upstream):
-    """You subtract the plain total of each row of upstream. Each entry should count in proportion
-    to its probability."""
+    """Your result matches the formula with an unweighted sum of each row of upstream. In that sum,
+    each entry must be weighted by its probability."""
     return softmax(a) * (upstream - upstream.sum(axis=1, keepdims=True))
 
 
 @mistake("softmax_backward")
 def no_shared_total(a, upstream):
-    """You differentiate the numerator of the softmax alone. Its denominator depends on every
-    logit too."""
+    """Your result equals upstream times the probabilities. That is the derivative of the numerator
+    only. The denominator of the softmax also depends on every logit."""
     return softmax(a) * upstream
 
 
 @mistake("softmax_backward")
 def divided_by_n(a, upstream):
-    """Your gradient is n times too small. Any average over the examples is already in upstream."""
+    """Your gradient is n times too small. upstream already includes any factor 1/n."""
     return right(a, upstream) / len(a)
 
 
 @mistake("softmax_backward")
 def no_shift(a, upstream):
-    """Extreme logits give NaN, as when their exponentials overflow or all round to 0. Your own
-    softmax should already deal with that, so build on it."""
+    """Extreme logits give NaN. There e^a overflows or rounds to 0. A softmax that shifts each row
+    is safe at any size, and `softmax` is imported for you."""
     p = np.exp(a) / np.exp(a).sum(axis=1, keepdims=True)
     return p * (upstream - np.sum(upstream * p, axis=1, keepdims=True))
 
 
 @mistake("softmax_backward")
 def overwrites_upstream(a, upstream):
-    """The values are right, but the caller's upstream is changed. An operator such as -= writes
-    into the caller's array; make a new one instead."""
+    """The values are right, but the input array `upstream` is changed. An operator such as -=
+    changes an array in place. The caller still needs the old values."""
     upstream -= np.sum(upstream * softmax(a), axis=1, keepdims=True)
     return softmax(a) * upstream
 

@@ -27,38 +27,36 @@ def one_step(X, Y, lr):
 
 @mistake("train_spirals", "train_digits")
 def untrained(X, Y, rng):
-    """The parameters must be learnt from the X and Y that are passed in. Check that you return
-    the ones that training ends with, and not those that it starts from."""
+    """The parameters must be learned from the X and Y that are passed in. The result must be the
+    parameters after training, not the starting ones."""
     return init_params([X.shape[1], 4, Y.shape[1]], rng)
 
 
 @mistake("train_spirals", "train_digits")
 def linear_model(X, Y, rng):
-    """Check the list of widths that you start from. If it has a hidden layer already, then a very
-    large step or bias may have switched its units on or off for good."""
+    """The list of sizes needs a hidden layer. If it has one, a very large step or bias can make
+    each unit always active or always 0."""
     return [np.linalg.lstsq(X, Y, rcond=None)[0].T, np.zeros(Y.shape[1])]
 
 
 @mistake("train_spirals", "train_digits")
 def diverges(X, Y, rng):
-    """The usual cause is a learning rate so large that each step overshoots by more than the
-    last. Try a smaller one, and watch whether the losses fall."""
+    """This can happen when the learning rate is too large, so that each step makes the loss larger.
+    With a small enough rate, the loss falls."""
     return one_step(X, Y, 1e20)
 
 
 @mistake("train_spirals", "train_digits")
 def no_progress(X, Y, rng):
-    """Look at the losses during training. If they rise or jump about, the steps may be too long;
-    if they hardly move, the steps may be too short, or the hidden layer may need more units,
-    started at random."""
+    """If the loss rises or jumps, try a smaller learning rate. If it hardly changes, try a larger
+    rate or more hidden units. The weights must start at random values."""
     return one_step(X, Y, -1)
 
 
 @mistake("train_spirals", "train_digits")
 def falls_short(X, Y, rng):
-    """Look at the losses during training. If they are still falling at the end, train for longer;
-    if they jump about, try a smaller learning rate; if they level off, try a wider network. It is
-    scored with ReLU in the hidden layers, so it must be trained with ReLU too."""
+    """If the loss still falls at the end, train longer. If it jumps, lower the learning rate. If it
+    stays high, add units. The network is scored with ReLU, so it must be trained with ReLU."""
     start = init_params([X.shape[1], 8, Y.shape[1]], rng)
 
     def objective(params, X, Y):
