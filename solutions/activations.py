@@ -1,4 +1,4 @@
-"""Activation functions and their slopes.
+"""Activation functions and their derivatives.
 
 `a` is always the pre-activation: the value before the function is applied.
 """
@@ -22,16 +22,16 @@ def relu(a):
     >>> relu(np.array([-2.0, 3.0]))
     array([0., 3.])
     """
-    # TODO: apply the formula to every entry, and leave a itself unchanged.
+    # TODO: apply the formula to every entry, and do not change a itself.
     # BEGIN SOLUTION
     return np.maximum(a, 0)
     # END SOLUTION
 
 
 def relu_grad(a):
-    """Give the slope of relu at every entry.
+    """Compute the derivative of relu at every entry.
 
-    slope = d relu(a) / da. At exactly 0 there is none, and it is never checked.
+    result = d relu(a) / da. It is undefined at exactly 0, and not checked.
 
     Args:
         a: pre-activations of any shape.
@@ -42,16 +42,16 @@ def relu_grad(a):
     >>> relu_grad(np.array([-2.0, 3.0]))
     array([0., 1.])
     """
-    # TODO: give the slope on each side of the kink.
+    # TODO: give the derivative for negative and for positive entries.
     # BEGIN SOLUTION
     return np.where(a > 0, 1.0, 0.0)
     # END SOLUTION
 
 
 def sigmoid_grad(a):
-    """Give the slope of the sigmoid at every entry.
+    """Compute the derivative of the sigmoid at every entry.
 
-    slope = d sigmoid(a) / da
+    result = d sigmoid(a) / da
 
     Args:
         a: pre-activations of any shape and any finite size.
@@ -62,7 +62,7 @@ def sigmoid_grad(a):
     >>> sigmoid_grad(np.array([0.0, -1000.0]))
     array([0.25, 0.  ])
     """
-    # TODO: express the slope through the sigmoid's own value.
+    # TODO: write the derivative in terms of sigmoid(a).
     # BEGIN SOLUTION
     squashed = sigmoid(a)
     return squashed * (1 - squashed)
@@ -70,9 +70,9 @@ def sigmoid_grad(a):
 
 
 def tanh_grad(a):
-    """Give the slope of tanh at every entry.
+    """Compute the derivative of tanh at every entry.
 
-    slope = d tanh(a) / da
+    result = d tanh(a) / da
 
     Args:
         a: pre-activations of any shape and any finite size.
@@ -83,14 +83,14 @@ def tanh_grad(a):
     >>> tanh_grad(np.array([0.0, 1.0])).round(4)
     array([1.  , 0.42])
     """
-    # TODO: express the slope through np.tanh.
+    # TODO: write the derivative in terms of np.tanh(a).
     # BEGIN SOLUTION
     return 1 - np.tanh(a) ** 2
     # END SOLUTION
 
 
 def softmax_backward(a, upstream):
-    """Carry a gradient back through the softmax.
+    """Turn the gradient of the softmax's output into the gradient of its input.
 
     For one row, with p = softmax(a):  dL/da_j = sum_i upstream_i * dp_i/da_j
 
@@ -104,7 +104,7 @@ def softmax_backward(a, upstream):
     >>> softmax_backward(np.zeros((1, 2)), np.array([[3.0, 1.0]]))
     array([[ 0.5, -0.5]])
     """
-    # TODO: every logit moves every probability in its row. Count them all.
+    # TODO: each logit affects every probability in its row. Include them all.
     # BEGIN SOLUTION
     probs = softmax(a)
     return probs * (upstream - np.sum(upstream * probs, axis=1, keepdims=True))

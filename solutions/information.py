@@ -4,7 +4,7 @@ import numpy as np
 
 
 def expectation(p, values):
-    """Average the values, each weighted by its probability.
+    """Compute the mean of the values, weighted by their probabilities.
 
     E = sum_i p_i * values_i
 
@@ -18,14 +18,14 @@ def expectation(p, values):
     >>> float(expectation(np.array([0.25, 0.75]), np.array([8.0, -4.0])))
     -1.0
     """
-    # TODO: weight each value by its probability, and add up.
+    # TODO: weight each value by its probability, and take the sum.
     # BEGIN SOLUTION
     return np.sum(p * values)
     # END SOLUTION
 
 
 def information_content(p):
-    """Measure how surprising each event is, in bits.
+    """Compute the information of each event, in bits. Rare events have more.
 
     I(p) = -log2(p)
 
@@ -45,7 +45,7 @@ def information_content(p):
 
 
 def entropy(p):
-    """Give the expected information of a distribution, in bits.
+    """Compute the expected information of a distribution, in bits.
 
     H(p) = -sum_i p_i * log2(p_i),  where 0 * log2(0) counts as 0
 
@@ -58,7 +58,7 @@ def entropy(p):
     >>> float(entropy(np.array([0.5, 0.5, 0.0])))
     1.0
     """
-    # TODO: average the information of the outcomes that can happen.
+    # TODO: take the expectation of the information. Skip outcomes with p = 0.
     # BEGIN SOLUTION
     possible = p[p > 0]
     return expectation(possible, information_content(possible))
@@ -66,7 +66,7 @@ def entropy(p):
 
 
 def cross_entropy_bits(p, q):
-    """Give the expected surprise, in bits, of believing q when p is true.
+    """Compute the cross-entropy in bits, for a true p and a predicted q.
 
     H(p, q) = -sum_i p_i * log2(q_i),  where 0 * log2(0) counts as 0
 
@@ -81,7 +81,7 @@ def cross_entropy_bits(p, q):
     >>> float(cross_entropy_bits(np.array([1.0, 0.0]), np.array([0.25, 0.75])))
     2.0
     """
-    # TODO: average q's information over the outcomes that p allows.
+    # TODO: weight the information of q by p. Skip outcomes with p = 0.
     # BEGIN SOLUTION
     possible = p > 0
     return expectation(p[possible], information_content(q[possible]))

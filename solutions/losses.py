@@ -1,7 +1,7 @@
 """Losses and their gradients.
 
-Rows are examples: n examples, k outputs. Every loss sums over the outputs and
-averages over the examples, with no factor of one half. Logarithms are natural.
+Rows are examples: n examples, k outputs. Every loss is a sum over the outputs
+and a mean over the examples, with no factor of 1/2. Logarithms are natural.
 """
 
 import numpy as np
@@ -10,7 +10,7 @@ from outputs import log_softmax, sigmoid, softmax
 
 
 def one_hot(labels, k):
-    """Write each label as a distribution that is certain of it.
+    """Turn each label into a row of zeros with a single 1.
 
     Y[i, j] = 1 if labels[i] == j, else 0
 
@@ -32,7 +32,7 @@ def one_hot(labels, k):
 
 
 def squared_error(y_hat, y):
-    """Give the squared distance from prediction to target, per example.
+    """Compute the mean squared distance between prediction and target.
 
     L = (1/n) * sum_i sum_j (y_hat_ij - y_ij)^2
 
@@ -46,14 +46,14 @@ def squared_error(y_hat, y):
     >>> float(squared_error(np.array([[1.0, 2.0]]), np.array([[0.0, 4.0]])))
     5.0
     """
-    # TODO: sum over the outputs, and average over the examples.
+    # TODO: take the sum over the outputs, and the mean over the examples.
     # BEGIN SOLUTION
     return np.sum((y_hat - y) ** 2) / len(y)
     # END SOLUTION
 
 
 def squared_error_grad(y_hat, y):
-    """Give the gradient of squared_error with respect to y_hat.
+    """Compute the gradient of squared_error with respect to y_hat.
 
     G[i, j] = dL / d y_hat_ij,  where L = squared_error(y_hat, y)
 
@@ -67,20 +67,20 @@ def squared_error_grad(y_hat, y):
     >>> squared_error_grad(np.array([[1.0, 2.0]]), np.array([[0.0, 4.0]]))
     array([[ 2., -4.]])
     """
-    # TODO: differentiate the whole loss, with its average over the examples.
+    # TODO: differentiate the whole loss, including its factor 1/n.
     # BEGIN SOLUTION
     return 2 * (y_hat - y) / len(y)
     # END SOLUTION
 
 
 def cross_entropy(y_hat, y):
-    """Give the cross-entropy of predicted probabilities, per example.
+    """Compute the mean cross-entropy of predicted probabilities.
 
     L = -(1/n) * sum_i sum_j y_ij * ln(y_hat_ij),  where 0 * ln(0) counts as 0
 
     Args:
         y_hat: (n, k) predicted probabilities. They may be 0 where y is 0.
-            A guard of at most 1e-8 inside the logarithm passes.
+            An epsilon or a clip of at most 1e-8 in the logarithm is allowed.
         y: (n, k) target probabilities, one-hot or soft.
 
     Returns:
@@ -98,7 +98,7 @@ def cross_entropy(y_hat, y):
 
 
 def softmax_cross_entropy(a, y):
-    """Give the cross-entropy of softmax(a), straight from the logits.
+    """Compute the cross-entropy of softmax(a), directly from the logits.
 
     L = -(1/n) * sum_i sum_j y_ij * ln(softmax(a)_ij)
 
@@ -120,7 +120,7 @@ def softmax_cross_entropy(a, y):
 
 
 def softmax_cross_entropy_grad(a, y):
-    """Give the gradient of softmax_cross_entropy with respect to the logits.
+    """Compute the gradient of softmax_cross_entropy with respect to a.
 
     G[i, j] = dL / d a_ij,  where L = softmax_cross_entropy(a, y)
 
@@ -134,17 +134,17 @@ def softmax_cross_entropy_grad(a, y):
     >>> softmax_cross_entropy_grad(np.zeros((1, 2)), np.array([[0.0, 1.0]]))
     array([[ 0.5, -0.5]])
     """
-    # TODO: compare prediction with target, and mind the average.
+    # TODO: compare prediction with target. Remember the factor 1/n.
     # BEGIN SOLUTION
     return (softmax(a) - y) / len(y)
     # END SOLUTION
 
 
 def sigmoid_cross_entropy(a, y):
-    """Give the two-class cross-entropy of sigmoid(a), from the logits.
+    """Compute the two-class cross-entropy of sigmoid(a), from the logits.
 
     L = -(1/n) * sum_i sum_j [y_ij * ln(p_ij) + (1 - y_ij) * ln(1 - p_ij)]
-    where p = sigmoid(a). Each entry is a yes-or-no problem of its own.
+    where p = sigmoid(a). Each entry is a separate yes-or-no problem.
 
     Args:
         a: (n, k) logits of any finite size.
@@ -156,7 +156,7 @@ def sigmoid_cross_entropy(a, y):
     >>> float(sigmoid_cross_entropy(np.array([[1000.0]]), np.array([[0.0]])))
     1000.0
     """
-    # TODO: rewrite both logarithms so that neither needs p itself.
+    # TODO: rewrite both logarithms so that they use a, not p.
     # BEGIN SOLUTION
     log_yes, log_no = -np.logaddexp(0, -a), -np.logaddexp(0, a)
     return -np.sum(y * log_yes + (1 - y) * log_no) / len(y)
@@ -164,7 +164,7 @@ def sigmoid_cross_entropy(a, y):
 
 
 def sigmoid_cross_entropy_grad(a, y):
-    """Give the gradient of sigmoid_cross_entropy with respect to the logits.
+    """Compute the gradient of sigmoid_cross_entropy with respect to a.
 
     G[i, j] = dL / d a_ij,  where L = sigmoid_cross_entropy(a, y)
 
@@ -178,7 +178,7 @@ def sigmoid_cross_entropy_grad(a, y):
     >>> sigmoid_cross_entropy_grad(np.zeros((1, 2)), np.array([[0.0, 1.0]]))
     array([[ 0.5, -0.5]])
     """
-    # TODO: compare prediction with target, and mind the average.
+    # TODO: compare prediction with target. Remember the factor 1/n.
     # BEGIN SOLUTION
     return (sigmoid(a) - y) / len(y)
     # END SOLUTION

@@ -7,7 +7,7 @@ import numpy as np
 
 
 def linear(h, W, b):
-    """Score every example with one linear layer.
+    """Compute the scores of one linear layer for every example.
 
     For one example:  a = W h + b
 
@@ -22,20 +22,20 @@ def linear(h, W, b):
     >>> linear(np.array([[1.0, 2.0]]), np.array([[3.0, 4.0]]), np.array([0.5]))
     array([[11.5]])
     """
-    # TODO: apply the formula to every row of h. Follow the shapes.
+    # TODO: apply the formula to every row of h. Check the shapes.
     # BEGIN SOLUTION
     return h @ W.T + b
     # END SOLUTION
 
 
 def sigmoid(a):
-    """Squash every entry into the range from 0 to 1.
+    """Map every entry to a number between 0 and 1.
 
     sigmoid(a) = 1 / (1 + e^(-a))
 
     Args:
         a: logits of any shape and any finite size. An overflow warning is
-            harmless as long as the values are right.
+            allowed if the values are right.
 
     Returns:
         An array of the same shape as a.
@@ -64,7 +64,7 @@ def softmax(a):
     array([[0.2689, 0.7311],
            [0.5   , 0.5   ]])
     """
-    # TODO: normalise each row on its own, without letting e^a overflow.
+    # TODO: normalise each row separately. Do not let e^a overflow.
     # BEGIN SOLUTION
     powers = np.exp(a - a.max(axis=-1, keepdims=True))
     return powers / powers.sum(axis=-1, keepdims=True)
@@ -72,7 +72,7 @@ def softmax(a):
 
 
 def log_softmax(a):
-    """Give the natural logarithm of the softmax of each row.
+    """Compute the natural logarithm of the softmax of each row.
 
     For one row:  log_softmax(a)_i = a_i - ln(sum_j e^(a_j))
 
@@ -85,7 +85,7 @@ def log_softmax(a):
     >>> log_softmax(np.array([[0.0, -1000.0]]))
     array([[    0., -1000.]])
     """
-    # TODO: stay exact where e^a overflows and where a probability rounds to 0.
+    # TODO: be exact even if e^a overflows or a probability rounds to 0.
     # BEGIN SOLUTION
     shifted = a - a.max(axis=-1, keepdims=True)
     return shifted - np.log(np.exp(shifted).sum(axis=-1, keepdims=True))

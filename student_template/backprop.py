@@ -1,7 +1,7 @@
 """Backpropagation through a network of any depth.
 
 `params` is the flat list [W1, b1, W2, b2, ...], and each W is (outputs, inputs).
-Gradients come back in the same order and shapes. Rows are examples.
+Gradients are returned in the same order and shapes. Rows are examples.
 """
 
 import numpy as np
@@ -19,13 +19,13 @@ from outputs import linear, sigmoid
 
 
 def init_params(sizes, rng):
-    """Draw the starting parameters of a network.
+    """Make random starting parameters for a network.
 
-    Each weight is normal, with mean 0 and variance 2 / (its layer's inputs).
-    Each bias is 0.
+    Each weight is drawn from a normal distribution with mean 0 and variance
+    2 / (the number of inputs of its layer). Each bias is 0.
 
     Args:
-        sizes: the widths [inputs, hidden..., outputs], two or more.
+        sizes: two or more layer sizes: [inputs, hidden..., outputs].
         rng: a numpy.random.Generator, the only source of randomness.
 
     Returns:
@@ -39,14 +39,14 @@ def init_params(sizes, rng):
 
 
 def linear_backward(h, W, upstream):
-    """Carry a gradient back through a = linear(h, W, b).
+    """Compute the gradients of h, W and b for the layer a = linear(h, W, b).
 
     dh = dL/dh,  dW = dL/dW,  db = dL/db,  given upstream = dL/da
 
     Args:
         h: (n, d) the layer's inputs.
         W: (k, d) its weights.
-        upstream: (n, k). Any average over examples is already in it.
+        upstream: (n, k). It already includes any factor 1/n.
 
     Returns:
         (dh, dW, db), of shapes (n, d), (k, d) and (k,).
@@ -54,7 +54,7 @@ def linear_backward(h, W, upstream):
     >>> linear_backward(np.array([[2.0]]), np.array([[3.0]]), np.array([[5.0]]))
     (array([[15.]]), array([[10.]]), array([5.]))
     """
-    # TODO: apply the chain rule three times. The shapes show the way.
+    # TODO: apply the chain rule three times. Check the shapes.
     raise NotImplementedError
 
 
@@ -76,19 +76,19 @@ def forward(params, X, activation):
     >>> forward(params, np.array([[2.0]]), "relu")
     ([array([[-2.]]), array([[1.]])], [array([[2.]]), array([[0.]])])
     """
-    # TODO: go through the layers, noting each one's input and pre-activation.
+    # TODO: loop over the layers. Store each one's input and pre-activation.
     raise NotImplementedError
 
 
 def backward(params, pre, acts, upstream, activation):
-    """Carry a gradient from the last layer back to every parameter.
+    """Compute the gradient of every parameter, by backpropagation.
 
-    dL/da_(l-1) = dL/dh_(l-1) * (the activation's slope at a_(l-1))
+    dL/da_(l-1) = dL/dh_(l-1) * (the activation's derivative at a_(l-1))
 
     Args:
         params: [W1, b1, ..., WL, bL], for any depth L from 1.
         pre, acts: the two lists that forward returned.
-        upstream: (n, k) dL/da_L. Any average over examples is already in it.
+        upstream: (n, k) dL/da_L. It already includes any factor 1/n.
         activation: "sigmoid", "tanh" or "relu".
 
     Returns:
@@ -98,12 +98,12 @@ def backward(params, pre, acts, upstream, activation):
     >>> backward(params, [np.array([[6.0]])], [X], np.array([[5.0]]), "relu")
     [array([[10.]]), array([5.])]
     """
-    # TODO: go through the layers from last to first, passing the gradient on.
+    # TODO: loop over the layers from last to first, and apply the chain rule.
     raise NotImplementedError
 
 
 def network_loss(params, X, Y, activation, output):
-    """Give a network's loss on a batch, and the gradient of every parameter.
+    """Compute a network's loss on a batch, and the gradient of every parameter.
 
     output = "linear":   L = squared_error(a_L, Y)
     output = "softmax":  L = softmax_cross_entropy(a_L, Y)
@@ -124,7 +124,7 @@ def network_loss(params, X, Y, activation, output):
     >>> float(loss), grads
     (4.0, [array([[12.]]), array([4.])])
     """
-    # TODO: run forward, take the loss and its gradient at a_L, run backward.
+    # TODO: run forward, compute the loss and the gradient of a_L, run backward.
     raise NotImplementedError
 
 
@@ -136,7 +136,7 @@ def numerical_gradient(f, x, step):
 
     Args:
         f: a function from an array shaped like x to one number.
-        x: an array of any shape. Leave it unchanged.
+        x: an array of any shape. Do not change it.
         step: how far to move each entry.
 
     Returns:

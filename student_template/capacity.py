@@ -4,14 +4,14 @@ import numpy as np
 
 
 def train_test_split(X, Y, n_test, rng):
-    """Set aside rows for testing, drawn at random.
+    """Split the rows at random into a training part and a test part.
 
-    Every row lands in exactly one part, and keeps its own target.
+    Every row is in exactly one part, and keeps its own target.
 
     Args:
         X: (n, d) inputs.
         Y: (n, k) targets.
-        n_test: how many rows to set aside, from 1 to n - 1.
+        n_test: the number of test rows, from 1 to n - 1.
         rng: a numpy.random.Generator, the only source of randomness.
 
     Returns:
@@ -27,7 +27,7 @@ def train_test_split(X, Y, n_test, rng):
 
 
 def polynomial_features(x, degree):
-    """Give the powers of x, from the 0th up to `degree`.
+    """Compute the powers of x, from 0 up to and including `degree`.
 
     F[i, j] = x_i ^ j
 
@@ -42,7 +42,7 @@ def polynomial_features(x, degree):
     array([[1., 2., 4.],
            [1., 3., 9.]])
     """
-    # TODO: make one column for each power, in ascending order.
+    # TODO: make one column for each power, from lowest to highest.
     raise NotImplementedError
 
 
@@ -52,7 +52,7 @@ def fit_polynomial(x, y, degree):
     c minimises  sum_i (c_0 + c_1 x_i + ... + c_degree x_i^degree - y_i)^2
 
     Args:
-        x: (n,) different inputs from -1 to 1, more of them than `degree`.
+        x: (n,) inputs from -1 to 1, all different. n is larger than `degree`.
         y: (n,) targets.
         degree: the highest power, 0 or more.
 
@@ -67,7 +67,7 @@ def fit_polynomial(x, y, degree):
 
 
 def capacity_curve(x_train, y_train, x_test, y_test, degrees):
-    """Fit each degree to the training points, and measure both errors.
+    """Fit each degree to the training points. Compute training and test errors.
 
     error = the mean of (prediction - y)^2
 
@@ -91,9 +91,9 @@ def capacity_curve(x_train, y_train, x_test, y_test, degrees):
 def diagnose_fit(train_error, test_error, max_error, max_gap):
     """Say whether a model underfits, overfits or does neither.
 
-    It underfits when its training error is above max_error. Otherwise it
-    overfits when its test error exceeds its training error by more than
-    max_gap. Otherwise it is good.
+    It underfits if its training error is above max_error. If not, it overfits
+    if the gap, test error minus training error, is above max_gap. Otherwise
+    it is good.
 
     Args:
         train_error, test_error: the model's two errors, floats.
@@ -106,5 +106,5 @@ def diagnose_fit(train_error, test_error, max_error, max_gap):
     >>> diagnose_fit(0.1, 0.9, 0.5, 0.25)
     'overfit'
     """
-    # TODO: ask the two questions in the order given above.
+    # TODO: test the two conditions in the order given above.
     raise NotImplementedError

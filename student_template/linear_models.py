@@ -19,7 +19,7 @@ from outputs import linear
 
 
 def classify(X, w, b):
-    """Say on which side of a hyperplane each example lies.
+    """Label each example by its side of a hyperplane.
 
     label = 1 if w . x + b > 0, else 0
 
@@ -34,12 +34,12 @@ def classify(X, w, b):
     >>> classify(np.array([[3.0], [1.0], [0.0]]), np.array([2.0]), -2.0)
     array([1, 0, 0])
     """
-    # TODO: score every row, and compare the score with 0.
+    # TODO: compute the score of every row, and compare it with 0.
     raise NotImplementedError
 
 
 def signed_distance(X, w, b):
-    """Give each example's distance from the hyperplane, with its side as sign.
+    """Compute each example's signed distance from the hyperplane.
 
     distance = (w . x + b) / ||w||
 
@@ -54,17 +54,17 @@ def signed_distance(X, w, b):
     >>> signed_distance(np.array([[0.0, 0.0]]), np.array([3.0, 4.0]), -10.0)
     array([-2.])
     """
-    # TODO: score every row, and turn the score into a length.
+    # TODO: compute the score of every row, and turn it into a distance.
     raise NotImplementedError
 
 
 def accuracy(scores, labels):
-    """Give the share of examples whose largest score is at their label.
+    """Compute the fraction of examples whose label has the largest score.
 
-    accuracy = (rows predicted right) / n
+    accuracy = (number of correct predictions) / n
 
     Args:
-        scores: (n, k) scores or probabilities. No row has a tie for first.
+        scores: (n, k) scores or probabilities. Each row has one largest score.
         labels: (n,) integers from 0 to k - 1.
 
     Returns:
@@ -78,7 +78,7 @@ def accuracy(scores, labels):
 
 
 def linear_regression_loss(params, X, Y):
-    """Give the squared error of a linear model, and its gradients.
+    """Compute the squared error of a linear model, and its gradients.
 
     L = squared_error(linear(X, W, b), Y)
 
@@ -95,12 +95,12 @@ def linear_regression_loss(params, X, Y):
     >>> float(loss), grads
     (4.0, [array([[12.]]), array([4.])])
     """
-    # TODO: take the gradient at the scores, then carry it back to W and b.
+    # TODO: find the gradient of the scores, then those of W and b.
     raise NotImplementedError
 
 
 def logistic_regression_loss(params, X, Y):
-    """Give the loss of a two-class linear model, and its gradients.
+    """Compute the loss of a two-class linear model, and its gradients.
 
     L = sigmoid_cross_entropy(linear(X, W, b), Y)
 
@@ -117,12 +117,12 @@ def logistic_regression_loss(params, X, Y):
     >>> round(float(loss), 4), grads
     (0.6931, [array([[-1.5]]), array([-0.5])])
     """
-    # TODO: take the gradient at the logits, then carry it back to W and b.
+    # TODO: find the gradient of the logits, then those of W and b.
     raise NotImplementedError
 
 
 def softmax_regression_loss(params, X, Y):
-    """Give the loss of a k-class linear model, and its gradients.
+    """Compute the loss of a k-class linear model, and its gradients.
 
     L = softmax_cross_entropy(linear(X, W, b), Y)
 
@@ -139,7 +139,7 @@ def softmax_regression_loss(params, X, Y):
     >>> round(float(loss), 4), dW.tolist(), db.tolist()
     (0.6931, [[1.5], [-1.5]], [0.5, -0.5])
     """
-    # TODO: take the gradient at the logits, then carry it back to W and b.
+    # TODO: find the gradient of the logits, then those of W and b.
     raise NotImplementedError
 
 
@@ -157,12 +157,12 @@ def train_regression(X, Y, rng):
     Returns:
         [W, b], of shapes (3, d) and (3,).
     """
-    # TODO: choose a start, a learning rate, epochs and a batch size, and train.
+    # TODO: choose starting params, lr, epochs and batch_size. Then train.
     raise NotImplementedError
 
 
 def train_logistic(X, Y, rng):
-    """Fit a logistic regression that tells a penguin's sex.
+    """Fit a logistic regression that predicts a penguin's sex.
 
     The model is scored by accuracy on penguins that your code never sees.
     Columns and classes come in a different order for each student.
@@ -175,12 +175,12 @@ def train_logistic(X, Y, rng):
     Returns:
         [W, b], of shapes (1, 4) and (1,).
     """
-    # TODO: choose a start, a learning rate, epochs and a batch size, and train.
+    # TODO: choose starting params, lr, epochs and batch_size. Then train.
     raise NotImplementedError
 
 
 def train_softmax(X, Y, rng):
-    """Fit a softmax regression that reads 8x8 handwritten digits.
+    """Fit a softmax regression that classifies 8x8 handwritten digits.
 
     The model is scored by accuracy on digits that your code never sees.
     Pixels and classes come in a different order for each student.
@@ -193,5 +193,5 @@ def train_softmax(X, Y, rng):
     Returns:
         [W, b], of shapes (10, 64) and (10,).
     """
-    # TODO: choose a start, a learning rate, epochs and a batch size, and train.
+    # TODO: choose starting params, lr, epochs and batch_size. Then train.
     raise NotImplementedError

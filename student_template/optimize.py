@@ -7,13 +7,13 @@ import numpy as np
 
 
 def minibatches(n, batch_size, rng):
-    """Shuffle the row numbers 0..n-1 afresh, and cut them into batches.
+    """Shuffle the row numbers 0..n-1 on every call, and cut them into batches.
 
     number of batches = ceil(n / batch_size)
 
     Args:
         n: the number of rows.
-        batch_size: the rows in a batch. It may be larger than n.
+        batch_size: the number of rows in a batch. It may be larger than n.
         rng: the random generator.
 
     Returns:
@@ -28,24 +28,24 @@ def minibatches(n, batch_size, rng):
 
 
 def gradient_descent(loss_fn, params, X, Y, lr, epochs, batch_size, rng):
-    """Lower a loss by stepping against its gradient, one batch at a time.
+    """Minimise a loss by gradient descent, with one step for each batch.
 
-    For each batch, every parameter moves:  new = old - lr * gradient
+    For each batch, update every parameter:  new = old - lr * gradient
 
     Args:
-        loss_fn: loss_fn(params, X_batch, Y_batch) gives (loss, grads), with
-            grads in the order and shapes of params.
-        params: a list of arrays to start from. Leave it and them unchanged.
+        loss_fn: loss_fn(params, X_batch, Y_batch) returns (loss, grads).
+            grads has the same order and shapes as params.
+        params: a list of starting arrays. Do not change the list or its arrays.
         X: (n, d) inputs.
         Y: (n, k) targets.
         lr: the learning rate.
-        epochs: how many passes to make over the rows, each freshly shuffled.
-        batch_size: n gives batch descent, and 1 stochastic descent.
+        epochs: the number of passes over the rows. Shuffle again for each pass.
+        batch_size: n gives batch descent, and 1 gives stochastic descent.
         rng: the random generator.
 
     Returns:
-        (params, losses): the final parameters, and each step's batch loss,
-        taken before that step.
+        (params, losses): the final parameters, and a list with one loss for
+        each step. It is the loss of that step's batch, before the step.
 
     >>> def bowl(params, X, Y):
     ...     return float(params[0][0] ** 2), [2 * params[0]]
@@ -53,5 +53,5 @@ def gradient_descent(loss_fn, params, X, Y, lr, epochs, batch_size, rng):
     >>> gradient_descent(bowl, [np.array([4.0])], X, X, 0.25, 1, 2, rng)
     ([array([1.])], [16.0, 4.0])
     """
-    # TODO: in each epoch, take one step for each minibatch, and note its loss.
+    # TODO: in each epoch, take one step for each minibatch. Record its loss.
     raise NotImplementedError

@@ -1,6 +1,6 @@
 """Training whole networks: ReLU in the hidden layers, softmax at the output.
 
-You choose the depth and the widths, up to 100,000 parameters in all.
+You choose the number of layers and their sizes, up to 100,000 parameters.
 A network needs a hidden layer: a linear model earns nothing here.
 """
 
@@ -11,7 +11,7 @@ from optimize import gradient_descent
 
 
 def train_spirals(X, Y, rng):
-    """Train a network that tells three spirals apart.
+    """Train a network that classifies the points of three spirals.
 
     The network is scored by accuracy on points that your code never sees.
     Columns and classes come in a different order for each student.
@@ -24,12 +24,12 @@ def train_spirals(X, Y, rng):
     Returns:
         [W1, b1, ..., WL, bL], for a network with 2 inputs and 3 outputs.
     """
-    # TODO: choose the layers, a learning rate, epochs and a batch size; train.
+    # TODO: choose the layer sizes, lr, epochs and batch_size. Then train.
     raise NotImplementedError
 
 
 def train_digits(X, Y, rng):
-    """Train a network that reads 8x8 handwritten digits.
+    """Train a network that classifies 8x8 handwritten digits.
 
     The network is scored by accuracy on digits that your code never sees.
     Pixels and classes come in a different order for each student.
@@ -42,5 +42,5 @@ def train_digits(X, Y, rng):
     Returns:
         [W1, b1, ..., WL, bL], for a network with 64 inputs and 10 outputs.
     """
-    # TODO: choose the layers, a learning rate, epochs and a batch size; train.
+    # TODO: choose the layer sizes, lr, epochs and batch_size. Then train.
     raise NotImplementedError

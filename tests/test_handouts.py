@@ -99,11 +99,11 @@ def test_hw1_output_examples(ref):
 def test_hw1_information_examples(ref):
     say, say4 = sayers("hw1")
     p, q = arr(0.35, 0.25, 0.40), arr(0.25, 0.45, 0.30)
-    say("$p = @$. You see a handful, and estimate $q = @$", p, q, spec=".2f")
+    say("$p = @$. You see a few of them, and estimate $q = @$", p, q, spec=".2f")
     say("0.10^2 = @$", ref.squared_error(q[None], p[None]))
     say("16 = @$ coins", ref.expectation(arr(0.3, 0.1, 0.2, 0.4), arr(10, 20, 30, 40)))
     say(
-        "carry @ bits. A green ball from the urn carries @", *ref.information_content(arr(1, 2) / 8)
+        "carry @ bits. A green ball from the bag carries @", *ref.information_content(arr(1, 2) / 8)
     )
     say4("three colours carry $@$", ref.information_content(p))
     say4("H(p) = @$ bits, a little under the $@$", ref.entropy(p), ref.entropy(np.ones(3) / 3))
@@ -120,18 +120,18 @@ def test_hw1_loss_examples(ref):
     say("L = 10 / 2 = @$", ref.squared_error(y_hat, y))
     say("gradient is $$@", ref.squared_error_grad(y_hat, y))
     costs = [ref.cross_entropy(arr([0.3, 0.1, 0.2, 0.4]), np.eye(4)[[team]]) for team in (1, 3)]
-    say4(r"0.1 = @$. Had the fourth won, it would be $-\ln 0.4 = @", *costs)
+    say4(r"0.1 = @$. If the fourth had won, it would be $-\ln 0.4 = @", *costs)
     a, y = arr([2, 1, 0]), arr([0, 1, 0])
     say4("log-probabilities $@$", ref.log_softmax(a)[0])
     say4("the loss is $@$", ref.softmax_cross_entropy(a, y))
-    say4("same target cost $@$", ref.softmax_cross_entropy(arr([10, -20, 30]), y))
+    say4("same target give $@$", ref.softmax_cross_entropy(arr([10, -20, 30]), y))
     say4("gradient is $@$", ref.softmax_cross_entropy_grad(a, y)[0])
     cases = [(arr([2]), arr([target])) for target in (1, 0)]
     costs = [ref.sigmoid_cross_entropy(*case) for case in cases]
-    say4("costs $@$ if the target is 1, and $@$", *costs)
+    say4("has the loss $@$ if the target is 1, and $@$", *costs)
     slopes = [ref.sigmoid_cross_entropy_grad(*case).item() for case in cases]
     say4("gradient $@$ if the target is 1, and $@$", *slopes)
-    say("target 0 costs $@$", ref.sigmoid_cross_entropy(arr([1000]), arr([0])))
+    say("target 0 has the loss $@$", ref.sigmoid_cross_entropy(arr([1000]), arr([0])))
     assert ref.sigmoid(40.0) == 1
 
 
@@ -193,10 +193,10 @@ def test_hw3_single_step_examples(ref):
     say, say4 = sayers("hw3")
     a = arr(2, -2, 1)
     say("turns $@$ into $@$", a, ref.relu(a))
-    say("At $@$ the slopes are $@$", a, ref.relu_grad(a))
+    say("At $@$ the derivatives are $@$", a, ref.relu_grad(a))
     say(r"\sigma'(0) = @$", ref.sigmoid_grad(0.0))
     say4(r"\sigma(2) = @$, we have $\sigma'(2) = @", ref.sigmoid(2.0), ref.sigmoid_grad(2.0))
-    say4(r"\tanh 1 = @$, the slope at 1 is $@$", np.tanh(1), ref.tanh_grad(1.0))
+    say4(r"\tanh 1 = @$, the derivative at 1 is $@$", np.tanh(1), ref.tanh_grad(1.0))
     p, u = arr([0.5, 0.25, 0.25]), arr([4, 0, 8])
     back = ref.softmax_backward(np.log(p), u).round(9)
     say("$p = @$ and $u = @$. The sum is 4, so the gradient is $@$", p[0], u[0], back[0])
@@ -342,7 +342,7 @@ def test_course_handouts_are_complete_repeatable_and_self_contained(ref, hw):
     files = render(*args)
     assert files == render(*args)
     page = files[f"{hw}.html"].decode()
-    assert not re.search(r'<script|<link|url\(|(src|href)="(?!data:|#)|\$|\\[a-z]', page)
+    assert not re.search(r'<script|<link|url\(|(src|href)="(?!data:|#|hw0\.html#)|\$|\\[a-z]', page)
     assert set(re.findall(r'href="#([^"]+)', page)) <= set(re.findall(r' id="([^"]+)', page))
 
 

@@ -133,7 +133,7 @@ def test_a_whole_term_with_every_update_killed_at_random_points(term):
 
     # A check, a docstring and the handout are corrected.
     edit(course / "assignments/hw1/shared.py", "(13, 11), (4, 2)]", "(13, 11), (4, 3)]  # MINE")
-    edit(course / "solutions/outputs.py", "Score every example", "Give each example a score")
+    edit(course / "solutions/outputs.py", "Compute the scores", "Give each example a score")
     edit(course / "assignments/hw1/handout.md", "\n\n", "\n\nMINE: read this first.\n\n")
     assert "older release" in term.grade("hw1")["notes"][0]
     term.release()
@@ -169,7 +169,7 @@ def test_a_whole_term_with_every_update_killed_at_random_points(term):
     copy_course(later)
     add_assignment(load_course(later), "lab9")
     edit(later / "assignments/hw1/shared.py", "(1e3, 1), (1e6, 1)", "(1e3, 1), (1e5, 1)")
-    edit(later / "solutions/outputs.py", "Squash every entry", "Map every entry")
+    edit(later / "solutions/outputs.py", "Map every entry", "Send every entry")
     settings = load_course(course).settings
     (term.folder / "upgrade.py").write_text(UPGRADE)
     term.killed(course, term.folder / "upgrade.py", later)
@@ -181,7 +181,7 @@ def test_a_whole_term_with_every_update_killed_at_random_points(term):
 
     term.release()
     term.killed(home, "check.py")
-    assert "Map every entry" in (home / "outputs.py").read_text()
+    assert "Send every entry" in (home / "outputs.py").read_text()
     assert mine <= lines_in(home)
     term.student("check.py", "hw2", status=0)
 
@@ -228,7 +228,7 @@ def test_an_update_says_what_changed_and_keeps_a_backup(term):
     before = f"# caf\xe9\n{broken}".replace("    ", "\t").replace("\n", "\r\n").encode("cp1252")
     (term.home / "information.py").write_bytes(before)
     solution = term.course / "solutions/information.py"
-    edit(solution, "Measure how surprising", "Say how surprising")
+    edit(solution, "Compute the information", "Say how surprising")
     edit(solution, "import numpy as np\n", "import math\n\nimport numpy as np\n")
     edit(term.course / SETTINGS, "\nexpectation = 4", "")
     edit(
@@ -246,7 +246,7 @@ def test_an_update_says_what_changed_and_keeps_a_backup(term):
     for news in ("hw1 has changed", "new docstring: information_content", "no longer asked"):
         assert news in screen
     assert (term.home / "backups/information.py.1.bak").read_bytes() == before
-    after = before.replace(b"Measure how surprising", b"Say how surprising")
+    after = before.replace(b"Compute the information", b"Say how surprising")
     assert (term.home / "information.py").read_bytes().split() == (
         after.replace(b"as np", b"as np import math").split()
     )
