@@ -382,7 +382,7 @@ def test_a_released_course_workspace_and_hand_in_all_work(released, term):
     mine = lines_in(term.home)
     assert (term.grade("hw1")["score"], term.grade("hw1")["notes"]) == (100, [])
 
-    edit(term.course / "solutions/outputs.py", "Score every", "Now score every")
+    edit(term.course / "solutions/outputs.py", "(k,) biases", "(k,) offsets")
 
     # The course as it was, and then upgraded.
     for offered in ('["hw1", "hw2"]', ALL):
@@ -393,7 +393,7 @@ def test_a_released_course_workspace_and_hand_in_all_work(released, term):
         shutil.unpack_archive(term.course / "dist/student.zip", term.home)
         term.student("check.py", "hw1", status=0)
         assert "1 passed" in run("pytest", "-q", "-k", "[softmax]", cwd=term.home)
-        assert "Now score every" in (term.home / "outputs.py").read_text()
+        assert "(k,) offsets" in (term.home / "outputs.py").read_text()
     assert "relu: not started" in term.student("check.py", "hw3", status=1)
     with zipfile.ZipFile(term.course / "dist/student.zip") as archive:
         engine = {name for name in read_tree(term.home) if name.startswith("gradkit/")}
