@@ -8,7 +8,15 @@ import numpy as np
 
 from gradkit.core.tables import Table, from_pandas, is_pandas
 from gradkit.core.tensors import Tensor, from_torch, is_torch
-from gradkit.core.wire import MAX_DEPTH, MAX_KEYS, Opaque, Rng, TooLargeError, is_numbers
+from gradkit.core.wire import (
+    MAX_DEPTH,
+    MAX_KEYS,
+    Opaque,
+    Rng,
+    TooLargeError,
+    is_numbers,
+    is_sendable_shape,
+)
 
 Key = int | str
 ValuePath = tuple[Key, ...]  # the positions and keys that lead to a part of a value
@@ -99,6 +107,8 @@ class _Converter:
 
     def convert(self, value: Any, depth: int) -> Any:
         if isinstance(value, np.ndarray):
+            if not is_sendable_shape(value.shape):
+                return Opaque(f"NumPy array of shape {value.shape}")
             if value.dtype.kind in _WIDEST:
                 return np.array(value, dtype=_WIDEST[value.dtype.kind])
             return self.convert(value.tolist(), depth)

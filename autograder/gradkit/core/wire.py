@@ -8,7 +8,7 @@ import json
 import math
 import os
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -70,6 +70,11 @@ def is_numbers(value: Any) -> bool:
     if type(value) is not list or not value or type(value[0]) not in (float, int):
         return False
     return set(map(type, value)) <= {float, int}
+
+
+def is_sendable_shape(shape: Sequence[int]) -> bool:
+    """An empty array with long axes takes no bytes, but would become a huge list."""
+    return len(shape) <= MAX_DEPTH and (all(shape) or math.prod(n or 1 for n in shape) <= 1000)
 
 
 def encode(message: Any) -> bytes:
@@ -145,11 +150,9 @@ def decode(frame: bytes, function: Callable[[str], Any] = Opaque) -> Any:
         nonlocal items_left
         ((tag, detail),) = marker.items()
         if tag in _DTYPES:
-            if len(detail) > MAX_DEPTH or not all(type(n) is int and n >= 0 for n in detail):
+            if not (all(type(n) is int and n >= 0 for n in detail) and is_sendable_shape(detail)):
                 raise ValueError("not a shape")
             size = math.prod(detail)
-            if not size and math.prod(n or 1 for n in detail) > 1000:
-                raise ValueError("an empty array with long axes")
             return np.ndarray(detail, _DTYPES[tag], frame, take(size * _DTYPES[tag].itemsize))
         if tag == "bytes":
             return frame[take(detail) : offset]

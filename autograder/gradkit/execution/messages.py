@@ -21,7 +21,7 @@ _PARSERS: dict[str, Parser] = {}
 
 Plain = Annotated[Any, is_plain]
 Argument = Annotated[Any, lambda value: isinstance(value, Handle) or is_plain(value)]
-Costs = Annotated[Any, lambda value: isinstance(value, np.ndarray) and value.ndim == 1]
+Numbers = Annotated[Any, lambda value: isinstance(value, np.ndarray) and value.ndim == 1]
 Path = tuple[int, ...]  # a version of a function; see worker/repair/versions.py
 
 
@@ -183,7 +183,7 @@ class Stopped(NamedTuple):
     outcomes: list[Outcome]
 
 
-# Requests in the search for a slip. Each but Open gets one report before its end.
+# Requests that look inside the code. Each but Open gets one of the REPORTS before its end.
 
 
 @message
@@ -226,8 +226,21 @@ class MendSyntax(NamedTuple):
 
 
 @message
+class WatchLosses(NamedTuple):
+    """Make the call. It gets Losses."""
+
+    call: Invocation
+
+
+@message
+class Losses(NamedTuple):
+    function: str  # that returned them
+    values: Numbers
+
+
+@message
 class Inspection(NamedTuple):
-    costs: Costs  # of each edit that is proposed, in rising order
+    costs: Numbers  # of each edit that is proposed, in rising order
     steps: int
     operations: int  # how many different operators, calls and indices ran
     variables: list[Variable]
@@ -249,6 +262,9 @@ class Version(NamedTuple):
 @message
 class Edited(NamedTuple):
     versions: list[Version]
+
+
+REPORTS = (Losses, Inspection, Tried, Edited)
 
 
 # What a worker reports on the way. These get no answer.

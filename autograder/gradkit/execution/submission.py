@@ -254,7 +254,7 @@ class WorkerSession:
             case messages.Note(fault):
                 if not self._secret:
                     self._submission.note(fault.cleaned())
-            case messages.Inspection() | messages.Tried() | messages.Edited() if not self.report:
+            case _ if isinstance(message, messages.REPORTS) and not self.report:
                 self.report = message
             case messages.Again(position):
                 self._callbacks.pop(position, None)

@@ -43,7 +43,9 @@ def public_feedback(grading: Grading, public: Verdict, findings: Findings) -> Fe
     return _passed(grading, public) if public.passed else _failed(grading, public, findings)
 
 
-def final_feedback(grading: Grading, final: Verdict, public: Verdict, early: Feedback) -> Feedback:
+def final_feedback(
+    grading: Grading, final: Verdict, public: Verdict, early: Feedback, findings: Findings
+) -> Feedback:
     """What is shown afterwards. It says more than `early` only where the hidden checks differ."""
     only_hidden_decides = final.runs[0].hidden
     went_alike = final.passed == public.passed and final.replaced == public.replaced
@@ -54,7 +56,7 @@ def final_feedback(grading: Grading, final: Verdict, public: Verdict, early: Fee
         return _passed(grading, final)
     run = final.first_failed_run
     if not run.hidden or run.suite.may_explain_hidden(run):
-        return _failed(grading, final, Findings())
+        return _failed(grading, final, Findings(observation=findings.observation))
     if only_hidden_decides and not public.passed:
         return early
     return _failed_on_hidden_inputs(grading, final)
@@ -74,10 +76,12 @@ def _failed(grading: Grading, verdict: Verdict, findings: Findings) -> Feedback:
         mistake, hint = "not-indented", _NOT_INDENTED
     elif run.first_failure[1].is_stub:
         mistake, hint = "stub-left", _STUB_LEFT
+    elif findings.observation and findings.observation.diagnosis:
+        mistake, hint = findings.observation.diagnosis
     what = paragraphs(_summary(verdict), wrap(f"{run.suite.heading(run)} {hint}".strip()))
     related = _related(grading, verdict)
-    if run.hidden:
-        return Feedback("wrong", paragraphs(what, related), mistake, hint)
+    if findings.observation:
+        related = paragraphs(findings.observation.text, related)
     ladder = Ladder(run, findings, submission)
     place = ladder.place()
     steps, text = ladder.steps(what, place, related)

@@ -15,7 +15,7 @@ from gradkit.grading.diagnosis import known_by_results, recognise
 from gradkit.grading.follow_through import Grading
 from gradkit.grading.search import MAX_STEPS, Candidate, EndedError, Search, ask
 from gradkit.grading.verdict import Verdict
-from gradkit.kinds.suite import Runs, SuiteRun
+from gradkit.kinds.suite import Observation, Runs, SuiteRun
 
 _SECONDS = 8  # Only code that is slow in itself meets this. Otherwise a count ends the search.
 _MAX_CONFIRMED = 4  # versions that get a run in a fresh worker
@@ -38,13 +38,16 @@ class Findings:
     """All of it but `after_one_edit.deciding` rests on public inputs alone."""
 
     inspection: Inspection | None = None  # of the call that the feedback shows
+    observation: Observation | None = None
     repair: Repair | None = None
     after_one_edit: Runs | None = None  # of the best version that is one small edit away
     unindented: Frame | None = None  # a `return` that was meant to be in the function
 
 
 def investigate(grading: Grading, public: Verdict) -> Findings:
-    run, findings = public.first_failed_run, Findings()
+    run = public.first_failed_run
+    workers = grading.runner.workers(run.suite, public.replaced)
+    findings = Findings(observation=run.suite.observe(run, workers))
     fault = run.first_failure[1].fault
     if run.hidden or not run.results or run.suite.is_explained(run):
         return findings
@@ -52,7 +55,7 @@ def investigate(grading: Grading, public: Verdict) -> Findings:
     is_endless = fault is not None and fault.kind == "timeout" and not run.suite.is_slow
     if fault and not (faults.is_exception(fault) or fault.kind == "syntax" or is_endless):
         return findings
-    if not (fault or run.suite.trial(run, [])):
+    if not (fault or run.suite.is_editable):
         return findings
     submission = grading.submission
     seconds = submission.limits["cpu_seconds"] if is_endless else _SECONDS
@@ -93,7 +96,7 @@ class _Investigation:
     def search(self) -> None:
         run, inspection = self.run, self.findings.inspection
         known = self.grading.context.source.known_mistakes(run.suite.name)
-        trial = run.suite.trial(run, known)
+        trial = run.suite.trial(run, known, self.session)
         is_short = inspection is not None and inspection.operations <= _FEW_OPERATIONS
         if not trial or (is_short and run.suite.is_trivial(run)):
             return
@@ -133,9 +136,11 @@ class _Investigation:
         for candidate in candidates:
             repair = candidate.run and self._partial_repair(candidate.run, known)
             if candidate.run and repair:
-                found.append((len(candidate.run.failures), candidate.cost, candidate.path, repair))
+                closeness = 1 if repair.effect else candidate.closeness
+                order = len(candidate.run.failures), -closeness, candidate.cost
+                found.append((order, candidate.path, repair))
         if found:
-            *_, path, repair = min(found, key=lambda each: each[:3])
+            _, path, repair = min(found, key=lambda each: each[:2])
             self.findings.repair = replace(repair, spans=self._version(path).spans[:_MAX_SPANS])
 
     def _partial_repair(self, edited: SuiteRun, known: list[KnownMistake]) -> Repair | None:

@@ -1,5 +1,6 @@
 """Lay out the feedback on a wrong answer: a first screen, and then steps that each show more."""
 
+import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -22,7 +23,7 @@ class Place(NamedTuple):
 
 @dataclass
 class Ladder:
-    run: SuiteRun  # a public one that has failed
+    run: SuiteRun  # one that has failed
     findings: Findings
     submission: CompiledSubmission
 
@@ -43,7 +44,9 @@ class Ladder:
     def steps(self, what: str, place: Place, related: str) -> tuple[list[str], str]:
         """The steps, and all of them as one text."""
         suite, result = self.run.suite, self.run.first_failure[1].result
-        examples = [*suite.examples(self.run), ""]
+        # A run with no results of its own tells of a hidden one.
+        is_public = bool(self.run.results) and not self.run.hidden
+        examples = [*(suite.examples(self.run) if is_public else []), ""]
         screens = [paragraphs(what, place.text, example, related) for example in examples]
         fitting = [at for at, text in enumerate(screens) if text.count("\n") < FIRST_SCREEN]
         chosen = min(fitting, default=len(screens) - 1)
@@ -51,8 +54,7 @@ class Ladder:
         variables = inside.variables(inspection, self.submission) if inspection else ""
         within = paragraphs(self._exception(place), variables)
         details = paragraphs(*suite.evidence(self.run))
-        # A run with no results of its own reports on a hidden one, whose prints are secret.
-        printed = printout(result.reply.printed) if self.run.results else ""
+        printed = printout(result.reply.printed) if is_public else ""
         steps = [
             paragraphs(screens[chosen], printed),
             paragraphs(examples[0] if chosen else "", within),
@@ -88,7 +90,9 @@ class Ladder:
         unindented, fault = self.findings.unindented, failure.fault
         if unindented:
             return [Span(unindented.module, unindented.line, what="which is not indented")]
-        if fault:
+        if self.findings.observation and self.findings.observation.culprit:
+            return self._uses_of(self.findings.observation.culprit)[:1]
+        if fault and not self.run.hidden:
             what = "where Python stopped"
             if inspection and inspection.failed:
                 is_last = not fault.frames or inspection.failed[:2] == fault.frames[-1][:2]
@@ -99,10 +103,22 @@ class Ladder:
             return [inspection.not_finite._replace(what="where NaN or infinity first appears")]
         return []
 
+    def _uses_of(self, name: str) -> list[Span]:
+        """In this question's function."""
+        suite, spans, is_inside = self.run.suite, list[Span](), False
+        for number, line in enumerate(self.submission.lines(suite.module), 1):
+            if line.startswith("def "):
+                is_inside = line.startswith(f"def {suite.name.rpartition('.')[2]}(")
+                spans = [] if is_inside else spans
+            found = re.search(rf"\b{re.escape(name)}\b(?!`)", line.partition("#")[0])
+            if found and is_inside:
+                spans.append(Span(suite.module, number, *found.span(), "where it is named"))
+        return spans[::-1]
+
     def _exception(self, place: Place) -> str:
         """The traceback and the operands, where the first screen does not hold them."""
         fault, inspection = self.run.first_failure[1].fault, self.findings.inspection
-        if not fault or (not self.findings.repair and len(set(fault.frames)) < 2):
+        if not fault or self.run.hidden or not (self.findings.repair or fault.frames[1:]):
             return ""
         trace = faults.trace(fault.frames, self.submission)
         operands = inside.operands(inspection) if inspection and self.findings.repair else ""

@@ -32,7 +32,7 @@ def grade_question(
         shown = public_feedback(grading, public, replace(findings, repair=None))
     else:
         shown = early
-    feedback = final_feedback(grading, final, public, shown)
+    feedback = final_feedback(grading, final, public, shown, findings)
     is_marked_down = is_graded and feedback.state == "wrong"
     why = wrap(credit.explanation(checks, final, points)) if is_marked_down else ""
     scores = final.runs[-1].scores

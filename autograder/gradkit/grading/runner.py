@@ -35,9 +35,8 @@ class Runner:
         suite = self.context.source.public(name)
         return self.context.run(suite, _Workers(self, suite, replaced))
 
-    def workers(self, suite: Suite) -> Workers:
-        """With no stand-ins."""
-        return _Workers(self, suite, Replaced())
+    def workers(self, suite: Suite, replaced: Replaced | None = None) -> Workers:
+        return _Workers(self, suite, replaced or Replaced())
 
     @contextmanager
     def reusing_workers(self) -> Iterator[None]:

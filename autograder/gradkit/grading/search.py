@@ -137,8 +137,9 @@ class Search:
             return
         right, before = _right(run), _right(parent.run or self._first_run)
         self._seen_runs[right] = self._seen_runs.get(right, 0) + 1
-        trial = self._suite.trial(run, self._known)
-        if not trial or not right >= before or self._seen_runs[right] > 3:
+        is_progress = right >= before and self._seen_runs[right] <= 3
+        trial = is_progress and self._suite.trial(run, self._known, self._session)
+        if not trial:
             return
         candidate.trial = trial
         candidate.closeness = trial.closeness([result.reply for result in trial.results])
@@ -153,7 +154,7 @@ class Search:
         trial, edit = parent.trial, self._edits(parent)[at]
         outcome = trial.outcome(replies)
         repeats = parent.outcomes[outcome] = parent.outcomes.get(outcome, 0) + 1
-        if repeats > 2:
+        if repeats > 3:
             return
         closeness = trial.closeness(replies)
         gain = closeness - parent.closeness
@@ -163,7 +164,7 @@ class Search:
             gain /= 2  # Two slips can partly cancel.
         if parent.path and gain < 0.1:
             return
-        rank = max(parent.rank, 0) + edit + _SECOND_EDIT + 0.8 * (repeats - 1) - _GAIN * gain
+        rank = max(parent.rank, 0) + edit + _SECOND_EDIT + 0.5 * (repeats - 1) - _GAIN * gain
         self._enqueue(
             Candidate((*parent.path, at), parent.cost + edit, trial, closeness, None, rank), 0
         )

@@ -62,6 +62,12 @@ class Workers(Protocol):
         """Course functions to score a model with. One that cannot work raises UnscorableError."""
 
 
+class Observation(NamedTuple):
+    text: str
+    diagnosis: Diagnosis | None = None  # if it shows more than the failure itself does
+    culprit: str = ""  # a function that the student's code should perhaps not name
+
+
 class Trial(Protocol):
     """A few calls that the student's code fails, on which edits of that code are tried."""
 
@@ -102,6 +108,7 @@ class Suite(ABC):
 
     is_slow: ClassVar[bool] = False  # It is graded last, and tried as few times as possible.
     is_secret: ClassVar[bool] = False  # A stand-in for it would give an answer away.
+    is_editable: ClassVar[bool] = False  # A slip in it is searched for by trying small edits.
     has_steps: ClassVar[bool] = False  # Its checks call other questions too, and keep their state.
 
     @property
@@ -127,7 +134,7 @@ class Suite(ABC):
         """Those on which the reference's own calls are recorded for check.py."""
 
     def run_in(self, session: WorkerSession, hidden: bool) -> SuiteRun:
-        """Run it in this very worker. Only a suite that gives a `trial` must be able to."""
+        """Run it in this very worker. Only a suite that `is_editable` must be able to."""
         raise NotImplementedError
 
     def invocation(self, case: Case) -> Invocation:
@@ -177,8 +184,14 @@ class Suite(ABC):
         """More paragraphs on that failure, for a student who asks for them."""
         return []
 
-    def trial(self, run: SuiteRun, known: list[KnownMistake]) -> Trial | None:
-        """For the first failure of a public run. None where the code is not to be edited."""
+    def observe(self, run: SuiteRun, workers: Workers) -> Observation | None:
+        """What one more run of this public suite shows of the failure in `run`."""
+        return None
+
+    def trial(
+        self, run: SuiteRun, known: list[KnownMistake], session: WorkerSession
+    ) -> Trial | None:
+        """For the first failure of a public run, which `session` can repeat."""
         return None
 
     def right_parts(self, runs: list[SuiteRun]) -> dict[str, float]:

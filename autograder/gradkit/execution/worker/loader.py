@@ -74,6 +74,7 @@ class Loader:
     packages: tuple[str, ...] = ()  # allowed beside NumPy and the standard library
     extra_builtins: dict[str, Function] = field(default_factory=dict)
     around: Callable[[str, Function], Function] = lambda name, function: function
+    on_return: Callable[[str, Any], None] | None = None  # gets each course function's results
     _tried: set[tuple[str, int]] = field(default_factory=set)
 
     def module(self, question: str) -> ModuleType:
@@ -233,7 +234,10 @@ class Loader:
             if name not in self.used:
                 self.used.add(name)
                 self.tell(Used(name))
-            return target(*args, **kwargs)
+            result = target(*args, **kwargs)
+            if self.on_return:
+                self.on_return(name, result)
+            return result
 
         return functools.update_wrapper(watched, function)
 

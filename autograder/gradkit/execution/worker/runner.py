@@ -20,6 +20,7 @@ from gradkit.core.values import changed, contents, from_wire, to_wire
 from gradkit.execution import messages
 from gradkit.execution.messages import Link, Message, Outcome, RunJob
 from gradkit.execution.worker.loader import Function, Loader
+from gradkit.execution.worker.losses import LossLog
 from gradkit.execution.worker.mirror import Mirror
 from gradkit.execution.worker.printed import Printed
 from gradkit.execution.worker.referee import Referee
@@ -51,6 +52,7 @@ class Runner:
             messages.Load: self._load,
             messages.Reload: self._reload,
             messages.Call: self._call_all,
+            messages.WatchLosses: self._watch_losses,
             **self.versions.handlers,
         }
         sys.meta_path.insert(0, self.loader)
@@ -83,6 +85,13 @@ class Runner:
     def _call_all(self, request: messages.Call) -> None:
         with self.versions.within_steps():
             self._make_calls(request.calls)
+
+    def _watch_losses(self, request: messages.WatchLosses) -> None:
+        log = LossLog()
+        self.loader.on_return = log.note
+        self._make_calls([request.call])
+        function, losses = log.outermost()
+        self.link.send(messages.Losses(function, np.array(losses)))
 
     def _make_calls(self, calls: list[Invocation]) -> list[Outcome]:
         shared: dict[int, np.random.Generator] = {}

@@ -47,7 +47,7 @@ def is_trivial(results: list[CaseResult], part: str = "", returns: Any = None) -
         for each in results
     ]
     texts = {leaf for _, leaf in iter_leaves(values) if isinstance(leaf, str)}
-    is_constant = len({*flatten(values).tolist(), *texts}) < 2
+    is_constant = len({*flatten(values).round(9).tolist(), *texts}) < 2
     return is_constant or all(
         any(agrees(value, given) for given in _given(each))
         for each, own in zip(results, values)

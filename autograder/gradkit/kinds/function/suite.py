@@ -16,7 +16,7 @@ from gradkit.kinds import side_effects
 from gradkit.kinds.function import differencing, explain, parts, patterns, timing
 from gradkit.kinds.function.differencing import BY_FORMULA
 from gradkit.kinds.function.marking import mark, order_failures
-from gradkit.kinds.function.trial import make_trial
+from gradkit.kinds.function.trial import compared_trial, judged_trial
 from gradkit.kinds.suite import Runs, Suite, SuiteRun, Trial, Workers
 
 
@@ -25,6 +25,8 @@ class FunctionSuite(Suite):
     checks: list[CheckCases]
     returns: Any = None  # names for the parts of the result; see `compare.label`
     preceding_call: str = ""  # a function whose earlier calls must not matter
+
+    is_editable = True
 
     def cases(self) -> list[Case]:
         return [case for check in self.checks for case in check.cases]
@@ -129,14 +131,16 @@ class FunctionSuite(Suite):
             f"To run this input yourself:\n  python check.py --debug {self.name}",
         ]
 
-    def trial(self, run: SuiteRun, known: list[KnownMistake]) -> Trial | None:
+    def trial(
+        self, run: SuiteRun, known: list[KnownMistake], session: WorkerSession
+    ) -> Trial | None:
         check, failure = run.first_failure
         if check == BY_FORMULA or failure.never_ran:
             return None
-        judge = next(
-            (each.judge for each in self.checks if each.name == failure.result.check), None
-        )
-        return make_trial(run, judge, known)
+        judges = [each.judge for each in self.checks if each.name == failure.result.check]
+        if judges and judges[0] and check != REPEATED:
+            return judged_trial(run, judges[0], session)
+        return compared_trial(run, known)
 
     def right_parts(self, runs: list[SuiteRun]) -> dict[str, float]:
         return {} if self.checks[0].judge else parts.right_parts(runs, self.returns)

@@ -14,11 +14,12 @@ from gradkit.core.compare import Leaf, agrees, close, close_entries, leaves, to_
 from gradkit.core.reply import Invocation, Reply
 from gradkit.core.suite import REPEATED, UNCHANGED, Array, Judge, KnownMistake
 from gradkit.core.values import iter_leaves
+from gradkit.execution.submission import WorkerSession
 from gradkit.kinds.function.marking import mark
 from gradkit.kinds.suite import SuiteRun
 
 _TELLING = 7  # entries in the arguments. With fewer, wrong code is too often right by chance.
-_KNOWN = 0.85  # the closeness of a known mistake's result
+_KNOWN = 0.72  # the least closeness of a known mistake's result
 _SIMPLE_FACTORS = np.array([*range(1, 17), math.log(2), math.log(10), math.log2(10)])
 
 
@@ -31,6 +32,7 @@ class FunctionTrial:
     calls: list[Invocation]
     judge: Judge | None
     known: set[Any] = field(default_factory=set)  # the values that known mistakes give
+    _latest: tuple[object, tuple[str, int]] = None, ("", 0)  # replies, and what the judge said
 
     def passes(self, replies: list[Reply]) -> bool:
         if any(reply.fault for reply in replies):
@@ -40,11 +42,13 @@ class FunctionTrial:
         if self.check == UNCHANGED and any(reply.changed for reply in replies):
             return False
         if self.judge:
-            return not self._symptom(replies)
+            return not self._judged(replies)[0]
         return self.results[0].case.accepts(replies[0].value)
 
     def outcome(self, replies: list[Reply]) -> Any:
         faults = [reply.fault for reply in replies if reply.fault]
+        if self.judge and not faults:
+            return self._judged(replies)
         return faults[0][:2] if faults else tuple(_key(reply.value) for reply in replies)
 
     def closeness(self, replies: list[Reply]) -> float:
@@ -58,8 +62,8 @@ class FunctionTrial:
         with np.errstate(all="ignore"):
             parts = list(map(_closeness, leaves(replies[0].value, self.results[0].case.expected)))
         measured = sum(parts) / len(parts) if parts else 0
-        is_known = measured > 0.1 and _key(replies[0].value) in self.known
-        return max(measured, _KNOWN * is_known)
+        is_known = measured > 0.2 and _key(replies[0].value) in self.known
+        return max(measured, is_known * (_KNOWN + measured / 5))
 
     def _symptom(self, replies: list[Reply]) -> str:
         results = [replace(each, reply=reply) for each, reply in zip(self.results, replies)]
@@ -72,6 +76,8 @@ class FunctionTrial:
 
     def _judged(self, replies: list[Reply]) -> tuple[str, int]:
         """A judge tests one thing after another, so the lines that it reaches measure progress."""
+        if replies is self._latest[0]:
+            return self._latest[1]
         lines, before = set(), sys.gettrace()
 
         def note(frame: FrameType, event: str, arg: Any) -> Any:
@@ -82,32 +88,42 @@ class FunctionTrial:
 
         sys.settrace(note)
         try:
-            return self._symptom(replies), len(lines)
+            self._latest = replies, (self._symptom(replies), len(lines))
+            return self._latest[1]
         finally:
             sys.settrace(before)
 
 
-def make_trial(run: SuiteRun, judge: Judge | None, known: list[KnownMistake]) -> FunctionTrial:
-    """For the run's first failure, whose check has this `judge`."""
+def compared_trial(run: SuiteRun, known: list[KnownMistake]) -> FunctionTrial:
+    """For a first failure in which a value is not the expected one."""
     check, failure = run.first_failure
-    chosen, values = [failure.result], set()
-    same_check = [each for each in run.results if each.check == failure.result.check]
-    if check == REPEATED:
-        chosen *= 2
-    elif judge and check != UNCHANGED and not failure.fault:
-        alone = [(each, mark([replace(each)], judge)) for each in same_check]
-        enough = [each for each, found in alone if found and found.symptom == failure.symptom]
-        smallest = min(enough, key=lambda each: size(each.reply.value), default=None)
-        chosen = [smallest] if smallest else same_check
-    elif not judge and check != UNCHANGED:
-        wrong = sorted((each for each in same_check if not each.right), key=_entries)
-        telling = [each for each in wrong if _entries(each) >= _TELLING]
-        chosen = telling[:1] or wrong[-1:] or chosen
-        position = next((at for at, each in enumerate(run.results) if each is chosen[0]), 0)
-        behaviours = [each.signature.behaviour or [] for each in known]
-        values = {_key(each[position][0]) for each in behaviours if position < len(each)}
-    calls = [run.suite.invocation(each.case) for each in chosen]
-    return FunctionTrial(check, chosen, calls, judge, values)
+    failed = [each for each in run.results if each.check == check and not each.right]
+    wrong = sorted(failed, key=_entries) or [failure.result]
+    chosen = next((each for each in wrong if _entries(each) >= _TELLING), wrong[-1])
+    position = next(at for at, each in enumerate(run.results) if each is chosen)
+    behaviours = [each.signature.behaviour or [] for each in known]
+    values = {_key(each[position][0]) for each in behaviours if position < len(each)}
+    results = [chosen] * (2 if check == REPEATED else 1)
+    return FunctionTrial(check, results, _calls(run, results), None, values)
+
+
+def judged_trial(run: SuiteRun, judge: Judge, session: WorkerSession) -> FunctionTrial:
+    """A run does not keep all that a judge needs, so the check's calls are made again."""
+    check, failure = run.first_failure
+    results = [each for each in run.results if each.check == check]
+    if failure.fault or not results:
+        results = [failure.result]
+    replies = session.call(_calls(run, results), hidden=False)
+    results = [replace(each, reply=reply) for each, reply in zip(results, replies)]
+    alone = [(each, mark([replace(each)], judge)) for each in results]
+    enough = [each for each, found in alone if found and found.symptom == failure.symptom]
+    if enough:
+        results = [min(enough, key=lambda each: size(each.reply.value))]
+    return FunctionTrial(check, results, _calls(run, results), judge)
+
+
+def _calls(run: SuiteRun, results: list[CaseResult]) -> list[Invocation]:
+    return [run.suite.invocation(each.case) for each in results]
 
 
 def _entries(result: CaseResult) -> int:
@@ -138,7 +154,7 @@ def _closeness(leaf: Leaf) -> float:
             return 0.05 if leaf.got is None else 0.15
         has_numbers = got.size == expected.size and _are_rearranged(got, expected)
         adds_up = close(got.sum(), expected.sum()) and bool(expected.sum() % 1)
-        return 0.8 if has_numbers or adds_up else 0.2
+        return 0.8 if has_numbers or adds_up else 0.22
     got, expected = (each.ravel() for each in pair)
     if not np.isfinite(got).all():
         return 0.25

@@ -1,5 +1,6 @@
 """How an author declares an accuracy check, and how it becomes a suite."""
 
+import inspect
 from dataclasses import KW_ONLY, dataclass
 from functools import cache
 from pathlib import Path
@@ -46,6 +47,11 @@ class AccuracyCheck(Declared):
             f"{lower:.2f} for half of them."
         )
 
+    def _suite_fields(self, setting: Setting) -> dict[str, Any]:
+        reached = _named_from(self.function)
+        calls = [name for function, name in setting.questions.items() if function in reached]
+        return self._common_fields() | {"replaceable": False, "expected_calls": calls}
+
     def _task_fields(self, rows: dict[str, Array], setting: Setting) -> dict[str, Any]:
         names = ["validation"] if setting.public else ["validation", "held_out"]
         return {
@@ -78,7 +84,7 @@ class Training(AccuracyCheck):
             max_layers=self.max_layers,
             max_parameters=self.max_parameters,
         )
-        return TrainingSuite(**self._common_fields(), replaceable=False, task=task)
+        return TrainingSuite(**self._suite_fields(setting), task=task)
 
     def scoring_functions(self) -> list[str]:
         return named_functions(self.score)
@@ -97,7 +103,25 @@ class Prediction(AccuracyCheck):
         rows = read_labelled_rows(setting.data / self.data_files()[0])
         classes = 1 + max(int(rows[f"Y_{name}"].max()) for name in _SPLITS)
         task = PredictionTask(**self._task_fields(rows, setting), classes=classes)
-        return PredictionSuite(**self._common_fields(), replaceable=False, task=task)
+        return PredictionSuite(**self._suite_fields(setting), task=task)
+
+
+@cache
+def _named_from(start: Function) -> list[Function]:
+    """The functions that `start` names, those that they name, and so on."""
+    functions = [start]
+    for function in functions:
+        codes = [function.__code__]
+        for code in codes:
+            codes += [each for each in code.co_consts if inspect.iscode(each)]
+            named = [function.__globals__.get(name) for name in code.co_names]
+            named += [
+                each for owner in filter(inspect.isclass, named) for each in vars(owner).values()
+            ]
+            functions += [
+                each for each in filter(inspect.isfunction, named) if each not in functions
+            ]
+    return functions
 
 
 @cache

@@ -1,15 +1,18 @@
 """Run an accuracy check, and say how far the model is from the bar."""
 
+from abc import abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from gradkit.core.cases import Case, CaseResult, Failure
 from gradkit.core.reply import FATAL, Reply
 from gradkit.core.suite import REPEATED, UNCHANGED, Diagnosis, Signature
 from gradkit.core.text import wrap
+from gradkit.execution.messages import Losses, WatchLosses
 from gradkit.kinds import side_effects
-from gradkit.kinds.suite import Runs, Suite, SuiteRun, UnscorableError, Workers
+from gradkit.kinds.suite import Observation, Runs, Suite, SuiteRun, UnscorableError, Workers
+from gradkit.kinds.training import losses
 from gradkit.kinds.training.label_trainer import LabelTrainer
 from gradkit.kinds.training.model_trainer import ModelTrainer
 from gradkit.kinds.training.task import (
@@ -19,7 +22,14 @@ from gradkit.kinds.training.task import (
     TrainingTask,
     named_functions,
 )
-from gradkit.kinds.training.trainer import BELOW_BAR, IGNORES_DATA, missed_bars
+from gradkit.kinds.training.trainer import (
+    BELOW_BAR,
+    DIVERGED,
+    IGNORES_DATA,
+    LEARNS_LITTLE,
+    Trainer,
+    missed_bars,
+)
 
 _THIN_MARGIN = 0.01
 
@@ -27,6 +37,7 @@ _THIN_MARGIN = 0.01
 @dataclass(kw_only=True)
 class AccuracySuite(Suite):
     task: Task
+    expected_calls: list[str] = field(default_factory=list)  # the questions that the solution uses
 
     is_slow = True
     is_secret = True  # A model for one task may be the answer to another.
@@ -44,6 +55,30 @@ class AccuracySuite(Suite):
 
     def diagnose(self, run: SuiteRun) -> Diagnosis:
         return side_effects.diagnose(run)
+
+    @abstractmethod
+    def public_trainer(self, workers: Workers) -> Trainer: ...
+
+    def observe(self, run: SuiteRun, workers: Workers) -> Observation | None:
+        """Train once more on the public rows, to see the losses."""
+        if run.first_failure[1].symptom not in (BELOW_BAR, LEARNS_LITTLE, DIVERGED, IGNORES_DATA):
+            return None
+        call = self.invocation(self.public_trainer(workers).first_case())
+        with workers.fresh(workers.limits["training_seconds"]) as session:
+            session.request(WatchLosses(call), [call.args], hidden=False)
+        if not isinstance(session.report, Losses):
+            return None
+        function, values = session.report
+        if function not in session.used:
+            return Observation(losses.describe("", values[:0]))
+        text = losses.describe(function, values)
+        if len(values) < 2 or not self.expected_calls or function in self.expected_calls:
+            return Observation(text)
+        hint = (
+            f"{run.first_failure[1].seen} Your training follows `{function}`, which the course's "
+            "solution does not use. Does that loss suit this task?"
+        )
+        return Observation(text, Diagnosis("other-loss", hint), function)
 
     def may_explain_hidden(self, run: SuiteRun) -> bool:
         return bool(run.scores)
@@ -91,6 +126,9 @@ class TrainingSuite(AccuracySuite):
         functions = workers.scoring_functions(self.scoring_functions())
         return ModelTrainer(self, self.task, workers, hidden, functions).run()
 
+    def public_trainer(self, workers: Workers) -> Trainer:
+        return ModelTrainer(self, self.task, workers, False, {})
+
     def _on_validation(self, hidden: SuiteRun) -> SuiteRun:
         """What a hidden run may show in public: its score on the validation rows."""
         failures = dict(hidden.failures)
@@ -106,6 +144,9 @@ class PredictionSuite(AccuracySuite):
 
     def run_alone(self, workers: Workers, hidden: bool) -> SuiteRun:
         return LabelTrainer(self, self.task, workers, hidden).run()
+
+    def public_trainer(self, workers: Workers) -> Trainer:
+        return LabelTrainer(self, self.task, workers, hidden=False)
 
     def run_graded(self, workers: Workers, hidden: Callable[[], Any]) -> Runs:
         """The held-out rows decide. Code that is given them has no say in the public run."""

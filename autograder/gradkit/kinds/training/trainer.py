@@ -18,6 +18,7 @@ from gradkit.kinds.training.task import FULL_BAR, LOWER_BAR, Task
 
 SEEDS = 3
 BELOW_BAR = "below-bar"
+LEARNS_LITTLE = "learns-little"
 IGNORES_DATA = "ignores-data"
 DIVERGED = "diverged"
 LINEAR = "linear-model"
@@ -73,8 +74,7 @@ class Trainer(ABC):
         models: list[Trained] = []
         with self.workers.fresh(self.workers.limits["training_seconds"]) as session:
             for _ in range(SEEDS):
-                *shuffles, targets = map(rng.permutation, self._permutation_sizes())
-                order = Order(shuffles, targets, int(rng.integers(1 << 32)))
+                order = self._draw_order(rng)
                 result = self._train(session, order, ALL_ROWS, self.hidden)
                 run.results.append(result)
                 run.used |= session.used
@@ -97,6 +97,16 @@ class Trainer(ABC):
             if best.result.reply.changed:
                 run.failures[UNCHANGED] = Failure(best.result)
         return run
+
+    def first_case(self) -> Case:
+        return self._case(self._draw_order(np.random.default_rng(self.task.seed)), ALL_ROWS)
+
+    def _draw_order(self, rng: np.random.Generator) -> Order:
+        *shuffles, targets = map(rng.permutation, self._permutation_sizes())
+        return Order(shuffles, targets, int(rng.integers(1 << 32)))
+
+    def _case(self, order: Order, rows: slice) -> Case:
+        return Case([*self._arguments(order, rows), Rng(order.seed)])
 
     def _control(self, best: Trained, earns_points: bool) -> dict[str, Failure]:
         """Train on the same inputs with the targets moved along: the model must follow them.
@@ -130,14 +140,14 @@ class Trainer(ABC):
             return -inf
 
     def _train(self, session: WorkerSession, order: Order, rows: slice, hidden: bool) -> CaseResult:
-        case = Case([*self._arguments(order, rows), Rng(order.seed)])
+        case = self._case(order, rows)
         (reply,) = session.call([self.suite.invocation(case)], hidden=hidden)
         return CaseResult(LOWER_BAR, case, reply)
 
 
 def missed_bars(task: Task, result: CaseResult, score: float) -> dict[str, Failure]:
-    failure = Failure(result, BELOW_BAR, "The model has learnt something, but not enough.")
+    failure = Failure(result, BELOW_BAR, "The model does not reach the bar.")
     if score < task.bars[0] / 2:
-        seen = "The model has learnt little or nothing from the data."
-        failure = Failure(result, "learns-little", seen)
+        seen = "The model is far below the bar."
+        failure = Failure(result, LEARNS_LITTLE, seen)
     return {check: failure for check, bar in zip((LOWER_BAR, FULL_BAR), task.bars) if score < bar}

@@ -87,7 +87,10 @@ def _variables(code: Code, node: ast.expr) -> Iterator[Edit]:
             cost = 1.6 if is_variable else 3.1
         elif family(other) == family(value):
             cost = 1.5 if _shape(other) == _shape(value) else 1.9
-            cost += 0 if is_variable else 0.7 if isinstance(node, ast.Constant) else 1.2
+            if isinstance(node, ast.Constant):
+                cost += 0 if isinstance(code.parents[node], ast.Subscript) else 0.7
+            elif not is_variable:
+                cost += 1.2
         elif is_variable and family(value) != "module":
             cost = 2.6 if is_numeric(other) and is_numeric(value) else 3.4
         else:

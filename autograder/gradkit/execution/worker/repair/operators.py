@@ -64,13 +64,12 @@ def edits(code: Code, node: ast.expr) -> Iterator[Edit]:
             if isinstance(op, ast.Not):
                 yield code.replace(node, f"~{code.operand(inner)}", 1.5, what)
             elif isinstance(inner, ast.BinOp):
-                left, symbol, right = _parts(code, inner)
-                yield code.replace(node, f"(-{left}) {symbol} {right}", 1.8, _BRACKETS)
+                yield code.replace(node, "(-{}) {} {}".format(*_parts(code, inner)), 1.8, _BRACKETS)
         case ast.IfExp(test, body, orelse):
             yield code.swap(body, orelse, 1.5, "the order of these two cases")
-            parts = ", ".join(map(code.source, (test, body, orelse)))
+            listed = ", ".join(map(code.source, (test, body, orelse)))
             if dimensions(code.value(test)):
-                yield code.replace(node, f"np.where({parts})", 1, "this condition", test)
+                yield code.replace(node, f"np.where({listed})", 1, "this condition", test)
             for branch in (body, orelse):
                 yield code.replace(node, code.source(branch), 2.4, "this condition", test)
 

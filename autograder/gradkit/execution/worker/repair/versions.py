@@ -81,6 +81,7 @@ class Versions:
         self._installed = [""] * len(self._definitions)
         with trace.counting(request.max_steps):
             outcomes = self._call(request.calls)
+        self._install(version.texts)
         failure = trace.failure() if any(outcome.fault for outcome in outcomes) else None
         if failure:
             trace.codes[failure[0]].failed = failure[1]
