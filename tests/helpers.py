@@ -8,6 +8,7 @@ import textwrap
 import zipfile
 from pathlib import Path
 
+from gradkit.grading.question import grade_question
 from gradkit.instructor.course.samples import submission
 
 BIN = Path(sys.executable).parent
@@ -42,6 +43,17 @@ def with_body(course, name, body, sources=None):
     code = f"\ndef {name}({parameters}, *, right={name}):\n{body}\n"
     sources[course.module_of[name]] += code.encode()
     return sources
+
+
+def marked(grader, name, body, sources=None):
+    """The result out of 10 for a function with this body, and the lines of its module."""
+    course = grader.course
+    parameters = ", ".join(course.questions[name].parameters)
+    body = textwrap.indent(textwrap.dedent(body).strip(), "    ")
+    module, sources = course.module_of[name], dict(sources or submission(course))
+    sources[module] += f"\ndef {name}({parameters}):\n{body}\n".encode()
+    result = grade_question(grader.grading(grader.edited(sources), "sample-01"), name, 10)
+    return result, sources[module].decode().split("\n")
 
 
 def lost(result):

@@ -1,14 +1,11 @@
 """What the feedback says of mistakes that the catalogue does not hold."""
 
 import re
-import shlex
-import sys
 
 import pytest
 
 from gradkit.grading.question import grade_question
-from gradkit.instructor.course.samples import submission
-from helpers import run, with_body, words, write
+from helpers import with_body, words
 
 
 def mark(course, grader, name, body):
@@ -28,10 +25,15 @@ def mark(course, grader, name, body):
         ("linear", "return right(h, W, b) * 1.0001", "imprecise", "close"),
         ("linear", "return right(h[[0] * len(h)], W, b)", "one-row-only", "first row"),
         ("linear", "return {'a': right(h, W, b)}", "wrong-type", "dict"),
-        ("linear", "return np.clip(right(h, W, b), -900, 900)", "large-values", "until the inputs"),
+        (
+            "linear",
+            "return np.clip(right(h, W, b), -900, 900)",
+            "large-values",
+            "holds large values",
+        ),
         ("squared_error_grad", "return right(y_hat, y).round(3)", "rounded", "3 decimal"),
         ("squared_error_grad", "return right(y_hat, y).T", "transposed", "transposed"),
-        ("signed_distance", "right(X, w, b)", "returns-none", "return"),
+        ("signed_distance", "right(X, w, b)", "returns-none", "returns nothing"),
         (
             "signed_distance",
             "return np.log(right(X, w, b))",
@@ -110,11 +112,3 @@ def test_a_gradient_failure_lists_each_parameters_error(course, grader):
         ("dW2", "ok"),
         ("db2", "ok"),
     ]
-
-
-def test_the_line_to_paste_reproduces_the_failure(course, grader, tmp_path):
-    sources = submission(course, ["softmax-no-shift"])
-    marked = grade_question(grader.grading(grader.edited(sources), "sample-01"), "softmax", 8)
-    python, *arguments = shlex.split(marked["feedback"].splitlines()[-1])
-    assert python == "python"
-    assert "nan" in run(sys.executable, "-W", "ignore", *arguments, cwd=write(tmp_path, sources))

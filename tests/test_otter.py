@@ -40,6 +40,7 @@ def otter_run(dist, assignment, sources, folder, others=(), prefix=(), **options
 @pytest.fixture
 def partly_wrong(course):
     sources = submission(course, ["softmax-no-shift"], unfinished=["entropy"])
+    sources["outputs"] += b"\ndef linear(h, W, b): return h @ W.T - b\n"
     return with_body(course, "one_hot", "return np.eye(labels.max() + 1)[labels]", sources)
 
 
@@ -55,6 +56,7 @@ def test_three_routes_give_the_same_scores(dist, tmp_path, partly_wrong):
     shown = run("gradkit", "check", "hw1", write(tmp_path / "work", partly_wrong), "--json")
     expected = {each["name"]: each["score"] for each in json.loads(shown)["questions"]}
     assert 0 < expected["softmax"] < 8 and 0 < expected["one_hot"] < 5 and not expected["entropy"]
+    assert expected["linear"] == 2.5  # all of it partial credit
     assert scores(otter_run(dist, "hw1", partly_wrong, tmp_path)) == expected
     results = run_autograder(gradescope(dist / "hw1-autograder.zip", tmp_path / "a", partly_wrong))
     assert scores(results) == expected
@@ -63,7 +65,7 @@ def test_three_routes_give_the_same_scores(dist, tmp_path, partly_wrong):
     visible = {test["name"]: test for test in results["tests"] if test["visibility"] == "visible"}
     assert len(visible) == 16 and not any("score" in test for test in visible.values())
     assert visible["softmax: public checks"]["status"] == "failed"
-    assert "To reproduce it" in visible["softmax: public checks"]["output"]
+    assert "--debug softmax" in visible["softmax: public checks"]["output"]
     assert "Hidden checks" in results["output"]
 
 

@@ -199,7 +199,8 @@ class Inspect(NamedTuple):
     path: Path
     calls: list[Invocation]
     max_steps: int
-    propose: bool  # whether to think of edits to it
+    propose: bool  # whether to think of edits to it, in place of noting its variables
+    blamed: tuple[Any, ...] = ()  # the keys that lead to a wrong part of the result
 
 
 @message
@@ -247,6 +248,7 @@ class Inspection(NamedTuple):
     failed: Span | None  # what raised an exception
     operands: list[Operand]  # of that
     not_finite: Span | None  # where NaN or infinity first arose
+    blamed: Span | None  # where the wrong part got its value
 
 
 @message

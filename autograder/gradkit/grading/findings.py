@@ -17,11 +17,11 @@ from gradkit.grading.search import MAX_STEPS, Candidate, EndedError, Search, ask
 from gradkit.grading.verdict import Verdict
 from gradkit.kinds.suite import Observation, Runs, SuiteRun
 
-_SECONDS = 8  # Only code that is slow in itself meets this. Otherwise a count ends the search.
+_SECONDS = 8  # of CPU time, for the worker
 _MAX_CONFIRMED = 4  # versions that get a run in a fresh worker
 _MAX_SPANS = 4
 _FEW_OPERATIONS = 2  # With no more than these, a constant or an echo is no attempt.
-_NATURAL = 2.3  # An edit that mends only a part is believed up to this cost.
+_NATURAL = 2.55  # An edit that mends only a part is believed up to this cost.
 
 
 @dataclass
@@ -87,7 +87,9 @@ class _Investigation:
     def inspect(self) -> None:
         failure = self.run.first_failure[1]
         calls = [self.run.suite.invocation((failure.result.shortest or failure.result).case)]
-        request = messages.Inspect((), calls, MAX_STEPS, propose=False)
+        request = messages.Inspect(
+            (), calls, MAX_STEPS, False, self.run.suite.wrong_part(self.run)[1]
+        )
         inspection, (reply,) = ask(self.session, request, calls, Inspection)
         if _kind(reply.fault) != _kind(failure.fault):  # It has run out of steps.
             inspection = inspection._replace(failed=None, operands=[])
@@ -106,6 +108,7 @@ class _Investigation:
         with contextlib.suppress(EndedError):
             for candidate, _ in zip(search.repairs(trial, is_named), range(_MAX_CONFIRMED)):
                 if self._confirm(self._version(candidate.path), len(candidate.path), candidate):
+                    self._name_the_last_slip(candidate, search, known)
                     break
         small = [each for each in search.improvements if each.is_one_small_edit]
         if not self.findings.repair:
@@ -130,13 +133,21 @@ class _Investigation:
             self.findings.after_one_edit = runs
         return True
 
+    def _name_the_last_slip(
+        self, found: Candidate, search: Search, known: list[KnownMistake]
+    ) -> None:
+        before = [each.run for each in search.improvements if each.path == found.path[:-1]]
+        for run in filter(None, before):
+            if self.findings.repair and run.failures and not run.first_failure[1].fault:
+                self.findings.repair.remaining = recognise(run, known)
+
     def _choose_partial(self, candidates: list[Candidate], known: list[KnownMistake]) -> None:
         """An edit that mends one slip of several."""
-        found = []
+        found, check = [], self.run.first_failure[0]
         for candidate in candidates:
             repair = candidate.run and self._partial_repair(candidate.run, known)
             if candidate.run and repair:
-                closeness = 1 if repair.effect else candidate.closeness
+                closeness = candidate.closeness if candidate.trial.check == check else 1
                 order = len(candidate.run.failures), -closeness, candidate.cost
                 found.append((order, candidate.path, repair))
         if found:
@@ -160,7 +171,7 @@ class _Investigation:
         if after > before and all(leaf.numbers() for leaf in wrong):
             return Repair([], 1, f"`{min(after - before)}` is right", remaining=remaining)
         if remaining and not recognise(run, known):
-            return Repair([], 1, "", remaining=remaining)
+            return Repair([], 1, "one slip seems to be gone", remaining=remaining)
         return None
 
     def _choose_nearest(self, candidates: list[Candidate]) -> None:

@@ -21,7 +21,7 @@ def spots(spans: list[Span], submission: CompiledSubmission) -> list[Spot]:
     found: list[Spot] = []
     for module, line, start, end, what in spans:
         lines = submission.lines(module)
-        if 0 < line <= len(lines):
+        if 0 < line <= len(lines) and lines[line - 1].strip():
             text = lines[line - 1]
             if not text[max(start, 0) : max(end, 0)].strip():
                 start, end = len(text) - len(text.lstrip()), len(text.rstrip())
@@ -42,8 +42,8 @@ def underlined(spot: Spot, submission: CompiledSubmission) -> str:
     text = printable(line.replace("\t", " ")).rstrip()
     start, length = spot["column"], len(spot["code"])
     first = len(text) - len(text.lstrip())
-    if start + length - first > _ROOM - 4:
-        first = max(first, start - 12)
+    if start + length - first > _ROOM and start - first > 16:
+        first, text = start - 16, f"{text[: start - 16]}... {text[start - 12 :]}"
     shown = text[first:] if len(text) - first <= _ROOM else f"{text[first : first + _ROOM - 4]} ..."
     marks = (" " * (start - first) + "^" * length)[: len(shown)]
     return f"    {shown}\n    {marks}"

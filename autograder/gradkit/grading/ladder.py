@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gradkit.core.inspection import Span
 from gradkit.core.result import Spot
-from gradkit.core.text import paragraphs, printout, wrap
+from gradkit.core.text import listed, paragraphs, printout, wrap
 from gradkit.execution.submission import CompiledSubmission
 from gradkit.grading import faults, inside
 from gradkit.grading.findings import Findings, Repair
@@ -19,6 +19,7 @@ class Place(NamedTuple):
     spots: list[Spot]
     text: str = ""  # the underlined code, with what is known of it
     sentence: str = ""  # the same without the code, for the short hint
+    known: str = ""  # the hint for a known mistake that is left
 
 
 @dataclass
@@ -47,9 +48,13 @@ class Ladder:
         # A run with no results of its own tells of a hidden one.
         is_public = bool(self.run.results) and not self.run.hidden
         examples = [*(suite.examples(self.run) if is_public else []), ""]
-        screens = [paragraphs(what, place.text, example, related) for example in examples]
+        options = [(place.known, each) for each in examples[:-1] or examples] + [
+            ("", each) for each in examples
+        ]
+        screens = [paragraphs(what, place.text, *option, related) for option in options]
         fitting = [at for at, text in enumerate(screens) if text.count("\n") < FIRST_SCREEN]
         chosen = min(fitting, default=len(screens) - 1)
+        left_out = [each for each in (place.known, examples[0]) if each not in options[chosen]]
         inspection = self.findings.inspection
         variables = inside.variables(inspection, self.submission) if inspection else ""
         within = paragraphs(self._exception(place), variables)
@@ -57,33 +62,37 @@ class Ladder:
         printed = printout(result.reply.printed) if is_public else ""
         steps = [
             paragraphs(screens[chosen], printed),
-            paragraphs(examples[0] if chosen else "", within),
+            paragraphs(*left_out, within),
             details,
         ]
-        whole = paragraphs(what, place.text, examples[0], related, printed, within, details)
+        whole = paragraphs(
+            what, place.text, place.known, examples[0], related, printed, within, details
+        )
         return list(filter(None, steps)), whole
 
     def _repaired(self, repair: Repair, spots: list[Spot]) -> Place:
         blocks = []
-        for spot in spots[: repair.edits] if repair.edits > 1 else spots[:1]:
+        for spot in spots[: repair.edits]:
             blocks.append(wrap(f"{_name(spot)}. Look at {spot['what']}:"))
             blocks.append(inside.underlined(spot, self.submission))
-        lines = sorted({spot["line"] for spot in spots[1:]} - {spots[0]["line"]})
-        change = "one small change there" if repair.edits == 1 else "small changes in those places"
-        if repair.edits == 1 and len(spots) > 1:
-            where = f"line {', '.join(map(str, lines))}" if lines else "that line"
-            change = f"one small change there, and the same again in {where}"
-        effects = [repair.effect] if repair.effect else []
-        if repair.remaining:
-            effects.append("the results are those of a known mistake")
-        is_partial = not (repair.is_complete or repair.remaining)
-        rest = ", but the question still fails" * is_partial
-        claim = f"With {change}, {', and '.join(effects)}{rest}."
-        if repair.remaining:
-            claim = f"{claim[:-1]}: {repair.remaining.hint}"
+        change = "small changes in those places" if blocks[2:] else "one small change there"
+        if repair.edits > 1 and not blocks[2:]:
+            change = "small changes there"
+        elif spots[repair.edits :]:
+            lines = sorted({str(spot["line"]) for spot in spots[repair.edits :]})
+            change += f", and the same again in line {listed(lines)}"
+        claim, known = f"With {change}, {repair.effect}.", ""
+        if repair.remaining and repair.is_complete:
+            known = (
+                f"The last of these slips alone acts like a known mistake: {repair.remaining.hint}"
+            )
+        elif repair.remaining:
+            known = f"The results then match a known mistake: {repair.remaining.hint}"
+        elif not repair.is_complete:
+            claim = f"{claim[:-1]}, but the question still fails."
         looks = [f"Look at {s['what']}: `{s['code'][:60]}` in {_name(s)}." for s in spots[:2]]
-        more = [claim] if repair.remaining else []
-        return Place(spots, "\n".join([*blocks, wrap(claim)]), " ".join([*looks, *more]))
+        sentence = " ".join([*looks, *([claim, known] if known else [])])
+        return Place(spots, "\n".join([*blocks, wrap(claim)]), sentence, wrap(known))
 
     def _symptoms(self) -> list[Span]:
         inspection, failure = self.findings.inspection, self.run.first_failure[1]
@@ -101,6 +110,9 @@ class Ladder:
             return [Span(frame.module, frame.line, what=what) for frame in frames[-1:]]
         if inspection and inspection.not_finite and not failure.result.is_finite:
             return [inspection.not_finite._replace(what="where NaN or infinity first appears")]
+        if inspection and inspection.blamed:
+            part = self.run.suite.wrong_part(self.run)[0]
+            return [inspection.blamed._replace(what=f"where the wrong `{part}` gets its value")]
         return []
 
     def _uses_of(self, name: str) -> list[Span]:

@@ -23,6 +23,7 @@ from gradkit.kinds.suite import SuiteRun, Trial
 SMALL = 3.0  # the highest cost of an edit that counts as small
 MAX_STEPS = 30_000  # lines of the student's code, in a call that is watched
 _MAX_WORK = 9000  # about the number of edits that are tried on a short function
+_MAX_SECONDS = 4  # Only code that is slow in itself meets this limit before that one.
 _MAX_EDITS = 3
 _BATCH = 48  # edits in one request
 _MAX_ENTRIES = 300_000  # in the results of one request, if they are like those so far
@@ -60,6 +61,7 @@ class Search:
         self._session, self._suite, self._known = session, run.suite, known
         self._first_run, self._work, self._max_edits = run, 0.0, _MAX_EDITS
         self._queue: list[tuple[float, int, Candidate, int]] = []  # with the next edit of each
+        self._seconds = 0.0
         self._order = count()
         self._seen_runs: dict[frozenset[Any], int] = {}
         self.improvements: list[Candidate] = []  # those that were worth running all the checks on
@@ -91,6 +93,8 @@ class Search:
     def _enqueue(self, parent: Candidate, at: int) -> None:
         if parent.costs is None or at < len(parent.costs):
             cost = 1 if parent.costs is None else parent.costs[at]
+            if parent.path and cost > SMALL:  # Several far-fetched edits can make anything pass.
+                return
             heapq.heappush(self._queue, (parent.rank + cost, next(self._order), parent, at))
 
     def _edits(self, parent: Candidate) -> Sequence[float]:
@@ -120,6 +124,7 @@ class Search:
         request = messages.Try(paths, trial.calls, 1500 + 5 * steps)
         tried, replies = ask(self._session, request, trial.calls * len(paths), messages.Tried)
         self._charge(_work_of(replies) + sum(map(abs, tried.steps)) / 60)
+        self._seconds += sum(reply.seconds for reply in replies)
         for position, ((parent, at), ran) in enumerate(zip(edits, tried.steps)):
             own = replies[position * width : (position + 1) * width]
             if trial.passes(own):
@@ -178,7 +183,7 @@ class Search:
         return run
 
     def _charge(self, work: float) -> None:
-        if self._work > _MAX_WORK:
+        if self._work > _MAX_WORK or self._seconds > _MAX_SECONDS:
             raise EndedError
         self._work += work
 

@@ -11,6 +11,7 @@ from gradkit.core.display import show, source
 from gradkit.core.question_rules import QuestionRules
 from gradkit.core.reply import Invocation, Reply
 from gradkit.core.suite import Diagnosis, KnownMistake, Signature, Weight
+from gradkit.core.values import ValuePath
 from gradkit.execution.submission import WorkerSession
 
 Function = Callable[..., Any]
@@ -197,6 +198,10 @@ class Suite(ABC):
     def right_parts(self, runs: list[SuiteRun]) -> dict[str, float]:
         """The parts of the result that earn something, each with its share of all the points."""
         return {}
+
+    def wrong_part(self, run: SuiteRun) -> tuple[str, ValuePath]:
+        """The name and the place of the one part to blame, if other parts are right."""
+        return "", ()
 
     def is_trivial(self, run: SuiteRun) -> bool:
         """Whether the results are a constant, or repeat an argument."""

@@ -95,7 +95,7 @@ def observe(run: SuiteRun, returns: Any, parameters: list[str]) -> Diagnosis:
         what = next(filter(None, (rule(evidence) for rule in _WHAT)), None)
         when = next(filter(None, (rule(evidence) for rule in _WHEN)), None)
     findings = [each for each in (what, when) if each]
-    if layer:
+    if layer and any(label(returns, each.path)[1] > 1 for each in _leaves(shown)):
         where = f"Look at layer {layer}: on this input, no layer nearer the output is wrong."
         findings.append(("first-wrong-layer", where))
     if shown.check != first_check and not when:
@@ -312,7 +312,7 @@ def _one_row(e: Evidence) -> Finding | None:
     ):
         return (
             "one-row-only",
-            "It passes the public inputs that have one row, and fails these with more.",
+            "It passes each public input with one row, and none in this check with more.",
         )
     return None
 

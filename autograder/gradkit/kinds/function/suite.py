@@ -8,8 +8,10 @@ from typing import Any
 import numpy as np
 
 from gradkit.core.cases import Case, CaseResult, CheckCases, Failure, size
+from gradkit.core.compare import first_to_blame, label
 from gradkit.core.reply import Invocation, Reply
 from gradkit.core.suite import REPEATED, UNCHANGED, Diagnosis, KnownMistake, Signature
+from gradkit.core.values import ValuePath
 from gradkit.core.wire import Opaque
 from gradkit.execution.submission import WorkerSession
 from gradkit.kinds import side_effects
@@ -144,6 +146,14 @@ class FunctionSuite(Suite):
 
     def right_parts(self, runs: list[SuiteRun]) -> dict[str, float]:
         return {} if self.checks[0].judge else parts.right_parts(runs, self.returns)
+
+    def wrong_part(self, run: SuiteRun) -> tuple[str, ValuePath]:
+        failure = run.first_failure[1]
+        wrong = failure.result.case.wrong_leaves(failure.result.reply.value)
+        if failure.fault or not wrong or not self.right_parts([run]):
+            return "", ()
+        path = first_to_blame(wrong, self.returns).path
+        return label(self.returns, path)[0], path
 
     def is_trivial(self, run: SuiteRun) -> bool:
         return parts.is_trivial([each for each in run.results if each.check == self.checks[0].name])

@@ -82,6 +82,8 @@ def edits(code: Code, node: ast.Call) -> Iterator[Edit]:
         left, right = code.operand(subject), code.operand(node.args[-1])
         yield code.replace(node, f"{left} * {right}", 1.5, "this product")
         yield from products(code, node, left, right)
+    if name == "reshape" and subject:
+        yield code.replace(node, f"{code.operand(subject)}.T", 0.9, "this reshape")
     if name == "append" and len(node.args) == 1 and isinstance(node.func, ast.Attribute):
         new = f"{code.operand(node.func.value)}.insert(0, {code.source(node.args[0])})"
         yield code.replace(node, new, 1.8, "where this item is put")
@@ -217,7 +219,7 @@ def _after_an_error(code: Code, node: ast.Call) -> Iterator[Edit]:
     lists += [[*args[:-1], f"size={args[-1]}"], [*args[:-1], f"axis={args[-1]}"]] if args else []
     for each in lists:
         yield code.replace(node, f"{routine}({', '.join(each + keywords)})", 1.1, what)
-    for extra in [*code.variables(node), *map(repr, code.words), "0", "1"]:
+    for extra in [*args, *code.variables(node), *map(repr, code.words), "0", "1"]:
         for at in range(len(args) + 1):
             new = f"{routine}({', '.join([*args[:at], extra, *args[at:], *keywords])})"
             yield code.replace(node, new, 1.4 if extra in code.unused else 2.1, what)

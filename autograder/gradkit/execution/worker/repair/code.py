@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -38,7 +39,7 @@ class Edit(NamedTuple):
     def position_before(self, position: int, is_end: bool) -> int:
         """Where a position in the edited text was before the edit."""
         for start, end, new in self.splices:
-            if position <= start:
+            if position < start + is_end:
                 break
             if position < start + len(new):
                 return end if is_end else start
@@ -72,12 +73,16 @@ class Code:
         return next(node for node in self.nodes if isinstance(node, ast.FunctionDef))
 
     @cached_property
+    def reads(self) -> Counter[str]:
+        names = [node for node in self.nodes if isinstance(node, ast.Name)]
+        return Counter(name.id for name in names if isinstance(name.ctx, ast.Load))
+
+    @cached_property
     def unused(self) -> set[str]:
         """The variables that nothing reads. An edit that uses one is more likely."""
-        names = [node for node in self.nodes if isinstance(node, ast.Name)]
         bound = {node.arg for node in self.nodes if isinstance(node, ast.arg)}
-        bound |= {name.id for name in names if isinstance(name.ctx, ast.Store)}
-        return bound - {name.id for name in names if isinstance(name.ctx, ast.Load)} - {"_"}
+        bound |= {node.id for node in self.nodes if isinstance(node, ast.Name)}
+        return bound - self.reads.keys() - {"_"}
 
     @cached_property
     def assigned(self) -> set[str]:

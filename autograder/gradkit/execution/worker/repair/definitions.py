@@ -34,14 +34,9 @@ class Definition:
 
     def install(self, code: CodeType) -> None:
         """Change the function itself, so that every name for it gets the new code."""
-        scope: dict[str, Any] = {}
-        exec(code, self.function.__globals__, scope)
-        (new,) = scope.values()
-        if self.header:
-            (new,) = filter(inspect.isfunction, map(_plain, vars(new).values()))
-        self.function.__code__ = new.__code__
-        self.function.__defaults__ = new.__defaults__
-        self.function.__kwdefaults__ = new.__kwdefaults__
+        for _ in range(2 if self.header else 1):  # From the module to the class to the method.
+            code = [each for each in code.co_consts if isinstance(each, CodeType)][-1]
+        self.function.__code__ = code
 
     def put_into(self, module: str, text: str) -> str:
         """The module's text, with `text` in place of this definition."""

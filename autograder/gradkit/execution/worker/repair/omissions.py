@@ -15,7 +15,7 @@ _SCALE = "the scale of this value"
 _FOR_NUMBERS = {
     **{"np.abs({})": 2.6, "np.sqrt({})": 2.4, "{} ** 2": 2.4, "1 - {}": 2.4, "1 / {}": 2.8},
     **{"np.exp({})": 2.6, "np.log({})": 2.6, "np.log2({})": 2.9, "np.tanh({})": 2.8},
-    **{"{} > 0": 2.9, "{} + 1": 2.9, "{} - 1": 3.1},
+    **{"{} > 0": 3.3, "{} + 1": 2.9, "{} - 1": 3.1},
 }
 _FOR_ARRAYS = {"np.sum({})": 2, "np.mean({})": 2.3, "np.linalg.norm({})": 2.7, "np.max({})": 3.1}
 _FOR_TABLES = {
@@ -36,16 +36,17 @@ def edits(code: Code, node: ast.expr) -> Iterator[Edit]:
     is_owner = isinstance(parent, ast.Attribute) and parent.attr in ("shape", "size", "ndim")
     if isinstance(node, ast.Constant) or is_owner or isinstance(parent, ast.Expr):
         return
-    wrappers = _conversions(code, node, value)
+    # A variable's type is better mended where its value is made.
+    is_made_here = isinstance(node, ast.Name) and node.id in code.assigned
+    for new, cost, what in _conversions(code, node, value):
+        yield code.replace(node, new.format(text), cost + 0.4 * is_made_here, what)
     if is_numeric(value) and not _is_position(code, node):
         # A missing step shows at the end of an expression, more often than inside it.
-        inside = 0.4 * isinstance(parent, ast.BinOp | ast.UnaryOp | ast.Attribute | ast.Subscript)
-        wrappers += [(new, cost + inside, what) for new, cost, what in _steps(code, node, value)]
-        yield from _terms(code, node, inside)
-    # A variable's value is better mended where it is made.
-    is_made_here = isinstance(node, ast.Name) and node.id in code.assigned
-    for new, cost, what in wrappers:
-        yield code.replace(node, new.format(text), cost + 0.4 * is_made_here, what)
+        extra = 0.3 * isinstance(parent, ast.BinOp | ast.UnaryOp | ast.Attribute | ast.Subscript)
+        extra += 0.15 * is_made_here + 0.2 * (node.lineno < code.function.body[-1].lineno)
+        for new, cost, what in _steps(code, node, value):
+            yield code.replace(node, new.format(text), cost + extra - 0.2, what)
+        yield from _terms(code, node, extra - 0.2)
     yield from _for_extremes(code, node)
 
 
@@ -96,6 +97,9 @@ def _steps(code: Code, node: ast.expr, value: Any) -> Iterator[tuple[str, float,
         return
     yield from ((new, cost, _STEP) for new, cost in _FOR_ARRAYS.items())
     yield "{}[::-1]", 2.6, "the order of these entries"
+    if isinstance(parent, ast.Return):
+        arrays = [name for name, each in code.variables(node).items() if dimensions(each)]
+        yield from ((f"{{}}.reshape({name}.shape)", 1.5, _SHAPE) for name in arrays[:3])
     if value.ndim == 1:
         yield from ((new, 1.6, _SHAPE) for new in ("{}[:, None]", "{}[None]"))
         yield "np.diag({})", 3, _SHAPE

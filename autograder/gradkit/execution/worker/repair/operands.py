@@ -48,6 +48,8 @@ def items(code: Code, node: ast.Tuple | ast.List) -> Iterator[Edit]:
     """Also for the names on the left of an assignment."""
     if len(node.elts) > 6:
         return
+    for name in () if node.elts else code.variables(node):
+        yield code.replace(node, f"[{name}]", 1.7, "what this list starts with")
     for first, second in combinations(node.elts, 2):
         yield code.swap(first, second, 1.2, "the order of these items")
     texts = [code.source(each) for each in node.elts]
@@ -96,7 +98,11 @@ def _variables(code: Code, node: ast.expr) -> Iterator[Edit]:
         else:
             continue
         what = "this variable" if is_variable else "this value"
-        yield code.replace(node, name, cost - 0.7 * (name in code.unused), what)
+        if name in code.unused:
+            cost -= 0.7
+        elif code.reads[own] == 1:  # The code that made it would then be idle.
+            cost += 0.5
+        yield code.replace(node, name, cost, what)
     if isinstance(node, ast.Name):
         yield from _lookups(code, node)
     is_called = getattr(code.parents[node], "func", None) is node
@@ -141,7 +147,7 @@ def _constants(code: Code, node: ast.Constant, value: Any) -> Iterator[Edit]:
         others |= dict.fromkeys(difflib.get_close_matches(value, [*others], 2), 1)
     elif isinstance(value, int):
         others = {2: 2, -1: 1.8, -value: 1.8, 0: 1.6, 1: 1.6, value + 1: 1.3, value - 1: 1.3}
-        others |= {0.5: 2.6}
+        others = {0.5: 2.6, 2 * value: 1.7, value // 2: 1.9} | others
     elif isinstance(value, float):
         others = {-value: 1.8, value * 2: 1.8, value / 2: 1.8, 2.0: 1.8, 1.0: 1.5, 0.0: 1.4}
         others |= {1e-300: 1.5} if 0 < value < 0.01 else {0.5: 2.2}

@@ -28,10 +28,8 @@ def propose(code: Code) -> list[Edit]:
 
 
 def _is_editable(code: Code, node: ast.expr) -> bool:
-    """Whether it ran and is no docstring, or else is a parameter's default."""
+    """Whether it ran, and is no docstring."""
     parent = code.parents[node]
-    if isinstance(parent, ast.arguments):
-        return True
     return node in code.values and not (isinstance(parent, ast.Expr) and type(node) is ast.Constant)
 
 

@@ -9,6 +9,7 @@ from gradkit.execution.worker.repair.operators import MEANT, SYMBOLS
 
 _INDENTATION = "the indentation of this line"
 _PLACE = "where this line stands"
+_WHEN = "when this line should run"
 _ASSIGNMENT = "how this line assigns"
 
 
@@ -146,7 +147,11 @@ def _unused_result(code: Code, node: ast.stmt, value: ast.expr) -> Iterator[Edit
 
 
 def _guards(code: Code, node: ast.stmt) -> Iterator[Edit]:
-    """In a loop, a line may have to be skipped for a zero."""
+    """A line may have to be skipped for an empty list or, in a loop, for a zero."""
+    names = [each for each in ast.walk(node) if isinstance(each, ast.Name)]
+    for name in {each.id: None for each in names if family(code.value(each)) == "array"}:
+        if isinstance(node, ast.Expr):
+            yield code.replace(node, f"if len({name}): {code.source(node)}", 1.7, _WHEN)
     if not isinstance(code.parents[node], ast.For | ast.While):
         return
     parts = [each for each in ast.walk(node) if isinstance(each, ast.Name | ast.Subscript)]
@@ -154,7 +159,7 @@ def _guards(code: Code, node: ast.stmt) -> Iterator[Edit]:
     counters = [name for name, value in code.variables(node).items() if type(value) is int]
     for text in dict.fromkeys([*map(code.source, zeros), *counters]):
         new = f"if {text} != 0: {code.source(node)}"
-        yield code.replace(node, new, 2.4, "when this line should run")
+        yield code.replace(node, new, 2.4, _WHEN)
 
 
 def _layout(code: Code, owner: ast.stmt, block: list[ast.stmt]) -> Iterator[Edit]:
@@ -186,7 +191,13 @@ def _layout(code: Code, owner: ast.stmt, block: list[ast.stmt]) -> Iterator[Edit
             if isinstance(other, ast.For | ast.While):
                 first = other.body[0]
                 moved = _moved(code, [node], _lines(code, first)[0], _indent(code, first))
-                yield Edit(1.7, _PLACE, *mark, moved)
+                cost = 1.1 if isinstance(getattr(node, "value", None), ast.Constant) else 1.7
+                yield Edit(cost, _PLACE, *mark, moved)
+        if isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant | ast.List):
+            for loop in (each for each in rest[2:] if isinstance(each, ast.For | ast.While)):
+                place = _lines(code, loop)[0]
+                again = Splice(place, place, code.text[slice(*_lines(code, node))])
+                yield Edit(1.7, "what this loop starts from", *_head(code, loop), (again,))
 
 
 def _last_blocks(node: ast.stmt) -> Iterator[list[ast.stmt]]:

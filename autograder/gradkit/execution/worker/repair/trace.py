@@ -1,6 +1,7 @@
 """Watch one call: the value of each expression, the variables on each line, and what fails."""
 
 import ast
+import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -11,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from gradkit.core.inspection import Value, Variable
-from gradkit.core.values import iter_leaves
+from gradkit.core.values import ValuePath, children, iter_leaves
 from gradkit.execution.worker.loader import Loader
 from gradkit.execution.worker.repair.code import UNKNOWN, Code, Node, is_numeric
 from gradkit.execution.worker.repair.definitions import FILE, Definition
@@ -19,6 +20,7 @@ from gradkit.execution.worker.repair.summary import summary
 
 _BEGIN, _END = "__begin_expression__", "__end_expression__"
 _MAX_VARIABLES = 60  # changes that are recorded
+_MAX_RECORDED_STEPS = 1500
 _MAX_PASSES = 2  # of a loop, for which they are recorded
 
 
@@ -53,13 +55,16 @@ class Steps:
 
 
 class Trace(Steps):
-    def __init__(self, loader: Loader, definitions: list[Definition], texts: list[str]) -> None:
-        """Install a version of each definition that reports here."""
+    def __init__(
+        self, loader: Loader, definitions: list[Definition], texts: list[str], record: bool
+    ) -> None:
+        """Install a version of each definition that reports here. `record` its variables too."""
         super().__init__(loader)
         self.codes = [Code(text, ast.parse(text)) for text in texts]
         self.variables: list[Variable] = []
         self.not_finite: tuple[int, Node] | None = None  # where NaN or infinity first arose
-        self._definitions = definitions
+        self._definitions, self._is_recording = definitions, record
+        self._returned: Any = None
         self._nodes: list[tuple[int, ast.expr]] = []
         self._under_way: list[int] = []
         self._raised: tuple[BaseException, int, int, list[int]] | None = None
@@ -80,11 +85,30 @@ class Trace(Steps):
         _, position, line, under_way = self._raised
         code = self.codes[position]
         nodes: list[Node] = [
-            *(node for node in code.nodes if isinstance(node, ast.stmt)),
+            *_statements(code),
             *(self._nodes[n][1] for n in under_way[-1:] if self._nodes[n][0] == position),
         ]
         around = [node for node in nodes if node.lineno <= line <= (node.end_lineno or 0)]
         return (position, around[-1]) if around else None
+
+    def source_of(self, path: ValuePath) -> tuple[int, Node] | None:
+        """The last statement that stores one part of the result, or else what computes it."""
+        code, value = self.codes[0], self._returned
+        for key in path:
+            value = dict(children(value) or ()).get(key)
+        if not is_numeric(value) and not isinstance(value, list):
+            return None
+        holders = {code.source(node) for node in self._holding(value) if isinstance(node, ast.Name)}
+        for node in sorted(_statements(code), key=lambda each: -each.lineno):
+            stored = re.match(r"(\w+)(\.append|\[.*\] *.?=| *.?=)", code.source(node))
+            if stored and stored[1] in holders and node.lineno in code.scopes:
+                return 0, node
+        computing = [node for node in self._holding(value) if not isinstance(node, ast.Name)]
+        return (0, computing[0]) if computing else None
+
+    def _holding(self, value: Any) -> list[ast.expr]:
+        values = self.codes[0].values.items()
+        return [node for node, each in values if each is value and isinstance(node, ast.expr)]
 
     def _reporting(self, position: int) -> CodeType:
         code = self.codes[position]
@@ -122,9 +146,12 @@ class Trace(Steps):
             variables = {k: v for k, v in frame.f_locals.items() if k.isidentifier()}
             self._known[position] |= variables
             self.codes[position].scopes.setdefault(line, {}).update(self._known[position])
+            if event == "return":
+                self._returned = arg
             if event == "exception" and not (self._raised and self._raised[0] is arg[1]):
                 self._raised = arg[1], position, line, self._under_way[:]
-            if not frame.f_code.co_name.startswith("<") and len(self.variables) < _MAX_VARIABLES:
+            has_room = len(self.variables) < _MAX_VARIABLES and self.count < _MAX_RECORDED_STEPS
+            if has_room and self._is_recording and not frame.f_code.co_name.startswith("<"):
                 has_raised = self._raised is not None and arg is None
                 is_return = event == "return" and not has_raised
                 self._record(frame, position, variables | ({"return": arg} if is_return else {}))
@@ -162,6 +189,10 @@ class _Reporter(ast.NodeTransformer):
             return node
         begin = ast.Call(ast.Name(_BEGIN, ast.Load()), [ast.Constant(self._numbers[node])], [])
         return ast.copy_location(ast.Call(ast.Name(_END, ast.Load()), [begin, node], []), node)
+
+
+def _statements(code: Code) -> list[ast.stmt]:
+    return [node for node in code.nodes if isinstance(node, ast.stmt)]
 
 
 def _is_finite(value: Any) -> bool:

@@ -77,7 +77,7 @@ class Versions:
 
     def _inspect(self, request: messages.Inspect) -> list[Outcome]:
         version = self._versions.setdefault(request.path, _Version(self._texts(request.path)))
-        trace = Trace(self._loader, self._definitions, version.texts)
+        trace = Trace(self._loader, self._definitions, version.texts, not request.propose)
         self._installed = [""] * len(self._definitions)
         with trace.counting(request.max_steps):
             outcomes = self._call(request.calls)
@@ -94,10 +94,14 @@ class Versions:
                 operations=sum(
                     isinstance(node, _OPERATIONS) for code in trace.codes for node in code.values
                 ),
-                variables=[] if request.path else trace.variables,
+                variables=trace.variables,
                 failed=self._place(trace, failure),
                 operands=list(_operands(trace.codes[failure[0]], failure[1])) if failure else [],
                 not_finite=self._place(trace, trace.not_finite),
+                blamed=self._place(
+                    trace,
+                    trace.source_of(request.blamed) if request.blamed and trace.codes else None,
+                ),
             )
         )
         return [outcome._replace(value=None) for outcome in outcomes]
