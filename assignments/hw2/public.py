@@ -251,7 +251,8 @@ def wrong_step(candidates, number, call):
             seen = f"Step {number} is {ratios[0]:.4g} times the right step."
             return BrokenError("wrong-step-length", seen, call)
         if np.allclose(ratios * (ratios - 1), 0):
-            return BrokenError("some-params-stay", f"Step {number} skips some entries.", call)
+            seen = "Between two calls to loss_fn, only some of the entries in params move."
+            return BrokenError("some-params-stay", seen, call)
     return BrokenError("wrong-step", f"Step {number} is not -lr times its gradient.", call)
 
 

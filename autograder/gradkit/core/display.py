@@ -25,7 +25,7 @@ def show(value: Any, depth: int = 0) -> str:
     if isinstance(value, Tensor):
         return "tensor(" + show(np.asarray(value)).replace("\n", "\n       ") + ")"
     if isinstance(value, np.ndarray):
-        if value.ndim > 3:
+        if value.ndim > 4:
             return f"<an array of shape {value.shape}>"
         options: dict[str, Any] = {"threshold": 60, "edgeitems": 2, "max_line_width": WIDTH - 16}
         return np.array2string(value, separator=", ", formatter={"float_kind": show}, **options)

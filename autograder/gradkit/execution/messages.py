@@ -329,6 +329,7 @@ class AskStandIn(NamedTuple):
 @message
 class Answer(NamedTuple):
     value: Any
+    seconds: float = 0  # that the stand-in took
 
 
 @message

@@ -291,7 +291,7 @@ class WorkerSession:
 def _passed_on(outcome: Reply | RunFunction) -> Message:
     if isinstance(outcome, RunFunction):
         return outcome
-    return messages.NoAnswer() if outcome.fault else messages.Answer(outcome.value)
+    return messages.NoAnswer() if outcome.fault else messages.Answer(outcome.value, outcome.seconds)
 
 
 def _unexpected(message: Message) -> None:

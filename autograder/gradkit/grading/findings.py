@@ -145,7 +145,7 @@ class _Investigation:
         """An edit that mends one slip of several."""
         found, check = [], self.run.first_failure[0]
         for candidate in candidates:
-            repair = candidate.run and self._partial_repair(candidate.run, known)
+            repair = candidate.run and self._partial_repair(candidate, candidate.run, known)
             if candidate.run and repair:
                 closeness = candidate.closeness if candidate.trial.check == check else 1
                 order = len(candidate.run.failures), -closeness, candidate.cost
@@ -154,7 +154,9 @@ class _Investigation:
             _, path, repair = min(found, key=lambda each: each[:2])
             self.findings.repair = replace(repair, spans=self._version(path).spans[:_MAX_SPANS])
 
-    def _partial_repair(self, edited: SuiteRun, known: list[KnownMistake]) -> Repair | None:
+    def _partial_repair(
+        self, candidate: Candidate, edited: SuiteRun, known: list[KnownMistake]
+    ) -> Repair | None:
         """Many edits make an exception go away, so then only a check that passes is believed."""
         run, suite, (check, failure) = self.run, self.run.suite, self.run.first_failure
         if not (edited.failures and edited.failures.keys() <= run.failures.keys()):
@@ -170,8 +172,8 @@ class _Investigation:
         wrong = failure.result.case.wrong_leaves(failure.result.reply.value)
         if after > before and all(leaf.numbers() for leaf in wrong):
             return Repair([], 1, f"`{min(after - before)}` is right", remaining=remaining)
-        if remaining and not recognise(run, known):
-            return Repair([], 1, "one slip seems to be gone", remaining=remaining)
+        if remaining and candidate.closeness > 0.75 and not recognise(run, known):
+            return Repair([], 1, "the results come closer", remaining=remaining)
         return None
 
     def _choose_nearest(self, candidates: list[Candidate]) -> None:

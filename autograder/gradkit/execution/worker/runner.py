@@ -134,7 +134,7 @@ class Runner:
         self.printed.text = ""
         if self.referee:
             self.referee.start()
-        start = process_time()
+        start = process_time() + self.proxies.seconds
         try:
             try:
                 returned = action(args)
@@ -150,7 +150,7 @@ class Runner:
             self.loader.check_memory()
         except BaseException as error:
             returned, value, fault = None, None, self._fault(error)
-        seconds = process_time() - start
+        seconds = process_time() + self.proxies.seconds - start
         breach = self.referee.finish() if self.referee else None
         outcome = Outcome(
             value=None if breach else value,

@@ -43,6 +43,7 @@ class Proxies:
         self, link: Link, off_the_clock: Callable[[], AbstractContextManager[None]]
     ) -> None:
         self._link, self._off_the_clock = link, off_the_clock
+        self.seconds = 0.0  # that stand-ins have taken, which counts where a check has a time limit
 
     def start_anew(self, loader: object) -> None:
         """Forget the objects of earlier calls."""
@@ -122,6 +123,7 @@ class Proxies:
                 self._link.send(message)
                 answer = self._link.receive()
                 if isinstance(answer, Answer):
+                    self.seconds += answer.seconds
                     return from_wire(answer.value, {})
                 if not isinstance(answer, RunFunction):
                     raise failure

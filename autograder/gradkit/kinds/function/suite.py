@@ -92,7 +92,9 @@ class FunctionSuite(Suite):
     def signature(self, run: SuiteRun) -> Signature:
         if self.checks[0].judge:  # Many results are right, so values tell nothing.
             return side_effects.symptom_signature(run)
-        return Signature(behaviour=[result.behaviour() for result in run.results])
+        timed = {check.name for check in self.timed_checks()}  # Their results are large.
+        kept = [replace(r, reply=Reply()) if r.check in timed else r for r in run.results]
+        return Signature(behaviour=[result.behaviour() for result in kept])
 
     def is_explained(self, run: SuiteRun) -> bool:
         check, failure = run.first_failure

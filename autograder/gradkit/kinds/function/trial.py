@@ -59,11 +59,18 @@ class FunctionTrial:
             if symptom == "wrong-form":
                 return 0.15
             return 0.3 + (0.35 if reached > first_reached else 0.02) * (symptom != first)
-        with np.errstate(all="ignore"):
-            parts = list(map(_closeness, leaves(replies[0].value, self.results[0].case.expected)))
-        measured = sum(parts) / len(parts) if parts else 0
-        is_known = measured > 0.2 and _key(replies[0].value) in self.known
+        measured = self._measured(replies[0])
+        is_known = measured > self._unedited_measure and _key(replies[0].value) in self.known
         return max(measured, is_known * (_KNOWN + measured / 5))
+
+    def _measured(self, reply: Reply) -> float:
+        with np.errstate(all="ignore"):
+            parts = list(map(_closeness, leaves(reply.value, self.results[0].case.expected)))
+        return sum(parts) / len(parts) if parts else 0
+
+    @cached_property
+    def _unedited_measure(self) -> float:
+        return max(self._measured(self.results[0].reply), 0.2)
 
     def _symptom(self, replies: list[Reply]) -> str:
         results = [replace(each, reply=reply) for each, reply in zip(self.results, replies)]
