@@ -72,8 +72,8 @@ def read_digits(X, y, X_new, rng):
     W1, b1, W2, b2 = init_params([side * side, filters, 10], rng)
     params = [W1.reshape(filters, 1, side, side), b1, W2, b2]
 
-    def objective(params, X, Y):
-        return cnn_loss(params, X, Y, pool)
+    def objective(params, images, targets):
+        return cnn_loss(params, images, targets, pool)
 
     for lr, epochs in [(0.2, 10), (0.05, 3)]:
         params, _ = gradient_descent(objective, params, X, one_hot(y, 10), lr, epochs, 16, rng)

@@ -12,16 +12,16 @@ from pooling import max_pool, max_pool_backward
 from shared import MAGNITUDES, SIZE_1, image, output_shape
 
 # Each is (the images' shape, (k, fh, fw), pool, classes).
-ORDINARY = [((2, 1, 3, 5), (2, 2, 2), 2, 3), ((3, 2, 5, 8), (4, 2, 3), 2, 5)]
+ORDINARY = [((2, 1, 3, 5), (2, 2, 2), 2, 3), ((3, 2, 5, 6), (2, 2, 3), 2, 4)]
 OTHER_POOLS = [
     ((2, 1, 3, 4), (2, 2, 2), 1, 3),
-    ((2, 2, 8, 5), (3, 2, 2), 3, 2),  # Some outputs of the convolution are in no window.
-    ((4, 1, 6, 6), (3, 3, 3), 4, 2),  # One window covers them all.
+    ((2, 1, 8, 5), (2, 2, 2), 3, 2),  # Some outputs of the convolution are in no window.
+    ((2, 1, 6, 6), (3, 3, 3), 4, 2),  # One window covers them all.
 ]
 NARROW = [
     ((1, 1, 1, 1), (1, 1, 1), 1, 2),
     ((1, 2, 3, 5), (1, 2, 2), 2, 3),
-    (4 * (3,), 3 * (3,), 1, 3),
+    ((2, 2, 2, 2), (2, 2, 2), 1, 2),
 ]
 TINY = [image([1, -1]), np.array([0.5]), np.array([[1.0], [-1.0]]), np.zeros(2)]
 

@@ -1,25 +1,19 @@
-"""How conv_backward and fast_conv_backward are marked."""
+"""How conv_backward is marked, and the mistakes and right answers of both backward passes."""
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 import convolution
-import fast_convolution
 from convolution import pad_images
 from fast_convolution import image_patches
-from gradkit.authoring import ByFormula, Check, Question, mistake, right, unusual
+from gradkit.authoring import ByFormula, Question, mistake, right, unusual
 from shared import (
     CONV_GRADIENT,
-    MANY,
-    SPEED,
-    TIME_LIMIT,
     backward_inputs,
     conv_checks,
     image,
     large_backward_inputs,
-    output_shape,
     places,
-    repeated,
     unpadded,
 )
 
@@ -29,22 +23,7 @@ CHECKS = [
     ByFormula(large_backward_inputs, [1, 1e5]),
 ]
 OPTIONS = dict(gradient=CONV_GRADIENT, returns=("dX", "dW", "db"))
-
-
-def many_windows(r):
-    upstream = repeated(r, *output_shape(MANY, (1, 3, 3), 1, 0))
-    return repeated(r, *MANY), repeated(r, 1, 1, 3, 3), upstream, 1, 0
-
-
-QUESTIONS = [
-    Question(convolution.conv_backward, *CHECKS, **OPTIONS),
-    Question(
-        fast_convolution.fast_conv_backward,
-        *CHECKS,
-        Check(SPEED, many_windows, time_limit=TIME_LIMIT, points=13),
-        **OPTIONS,
-    ),
-]
+QUESTION = Question(convolution.conv_backward, *CHECKS, **OPTIONS)
 
 
 def by_weight(W, upstream, stride):

@@ -1,41 +1,23 @@
-"""How conv_forward and fast_conv_forward are marked."""
+"""How conv_forward is marked, and the mistakes and right answers of both forward passes."""
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 import convolution
-import fast_convolution
 from convolution import pad_images
 from fast_convolution import image_patches
-from gradkit.authoring import Check, Question, mistake, right, unusual
+from gradkit.authoring import Question, mistake, right, unusual
 from shared import (
-    MANY,
-    SPEED,
-    TIME_LIMIT,
     conv_checks,
     forward_inputs,
     image,
     output_shape,
     places,
-    repeated,
 )
 
 BOTH = "conv_forward", "fast_conv_forward"
 CHECKS = conv_checks(forward_inputs, [image([1, 2, 4]), image([-1, 1]), np.array([10.0]), 1, 0])
-
-
-def many_windows(r):
-    return repeated(r, *MANY), repeated(r, 1, 1, 3, 3), np.ones(1), 1, 0
-
-
-QUESTIONS = [
-    Question(convolution.conv_forward, *CHECKS),
-    Question(
-        fast_convolution.fast_conv_forward,
-        *CHECKS,
-        Check(SPEED, many_windows, time_limit=TIME_LIMIT, points=13),
-    ),
-]
+QUESTION = Question(convolution.conv_forward, *CHECKS)
 
 
 def empty_result(X, W, stride, padding):

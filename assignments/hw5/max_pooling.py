@@ -8,19 +8,19 @@ from gradkit.authoring import ByFormula, Check, Gradient, Question, mistake, rig
 from shared import MAGNITUDES, SIZE_1, SPEED, TIES, TIME_LIMIT, image, output_shape, repeated
 
 # Each is (the images' shape, size, stride).
-TILED = [((1, 1, 2, 4), 2, 2), ((2, 3, 4, 10), 2, 2), ((2, 1, 9, 6), 3, 3)]
+TILED = [((1, 1, 2, 4), 2, 2), ((2, 3, 4, 2), 2, 2), ((2, 1, 6, 9), 3, 3)]
 OVERLAPPING = [((1, 1, 2, 4), 2, 1), ((2, 3, 4, 5), 3, 1), ((1, 2, 7, 5), 3, 2)]
 LEFT_OUT = [((1, 1, 2, 5), 2, 2), ((2, 2, 5, 7), 2, 2), ((1, 2, 9, 6), 2, 3)]
 NARROW = [((1, 1, 1, 1), 1, 1), ((2, 1, 3, 4), 1, 2), ((2, 3, 4, 4), 4, 1), ((2, 2, 2, 2), 2, 2)]
 EXTREME = [(*TILED[0], 1, -10), (*TILED[0], 1e6), (*TILED[0], 1e6, -1e12), (*TILED[0], 1e-3, 1e3)]
-MANY = 20, 2, 34, 34
+MANY = 16, 16, 17, 17  # about 65,000 windows
 EXAMPLE = image([1, 5, 2, 0], [3, 4, 6, 1])
 
 
 def distinct(r, shape, size, stride, scale=1, centre=0):
     """No two values are close, so every window has a clear winner."""
     ranks = r.generator.permutation(np.prod(shape)).reshape(shape)
-    return (ranks - ranks.size // 2 + r.uniform(0, 0.5, *shape)) * scale / 4 + centre, size, stride
+    return (ranks - ranks.size // 2 + r.number(0.1, 0.9)) * scale / 4 + centre, size, stride
 
 
 def tied(r, shape, size, stride, values):

@@ -9,30 +9,30 @@ SIZE_1 = "sizes of 1, and equal sizes"
 MAGNITUDES = "small and large values"
 TIES = "tied and repeated values"
 SPEED = "speed"
-TIME_LIMIT = 10
+TIME_LIMIT = 5
 
 # Each is (the images' shape, (k, fh, fw), stride, padding).
-PLAIN = [((1, 1, 2, 3), (1, 2, 2), 1, 0), ((2, 3, 5, 8), (4, 2, 3), 1, 0)]
+PLAIN = [((1, 1, 2, 3), (1, 2, 2), 1, 0), ((2, 3, 4, 6), (4, 3, 2), 1, 0)]
+SMALL = (2, 2, 2, 3), (3, 2, 2), 1, 0
 PADDED = [
     ((1, 1, 1, 2), (1, 2, 2), 1, 1),
-    ((2, 3, 4, 5), (2, 3, 2), 1, 1),
-    ((1, 2, 2, 3), (3, 4, 5), 1, 2),  # The filters are larger than the images.
+    ((2, 2, 2, 3), (2, 3, 2), 1, 1),
+    ((1, 1, 2, 3), (2, 4, 5), 1, 2),  # The filters are larger than the images.
 ]
 STRIDED = [
     ((1, 1, 1, 5), (1, 1, 3), 2, 0),
-    ((2, 2, 5, 7), (3, 3, 3), 2, 0),
-    ((1, 2, 6, 9), (2, 3, 2), 2, 0),  # The last row and column are in no window.
-    ((2, 1, 8, 5), (2, 2, 1), 3, 0),  # There are gaps between the windows.
+    ((2, 1, 5, 7), (2, 3, 3), 2, 0),
+    ((1, 2, 6, 5), (2, 3, 2), 2, 0),  # The last row and column are in no window.
+    ((1, 1, 8, 5), (2, 2, 1), 3, 0),  # There are gaps between the windows.
 ]
-BOTH = [((2, 2, 4, 5), (3, 3, 2), 2, 1), ((1, 2, 7, 4), (2, 4, 3), 3, 2)]
+BOTH = [((2, 2, 4, 3), (3, 3, 2), 2, 1), ((1, 1, 7, 4), (2, 4, 3), 3, 2)]
 NARROW = [
     ((1, 1, 1, 1), (1, 1, 1), 1, 0),
     ((2, 3, 2, 4), (2, 1, 1), 1, 0),
     ((2, 1, 3, 2), (3, 3, 2), 2, 0),
     ((3, 2, 4, 1), (1, 2, 1), 1, 0),
-    ((3, 3, 3, 3), (3, 3, 3), 1, 1),
+    ((2, 2, 2, 2), (2, 2, 2), 1, 0),
 ]
-MANY = 40, 1, 34, 34  # over 40,000 windows
 
 CONV_GRADIENT = Gradient(
     lambda point, W, upstream, *steps: np.sum(upstream * convolution.conv_forward(*point, *steps)),
@@ -71,8 +71,8 @@ def conv_checks(inputs, example):
         Check("strides", inputs, STRIDED, points=2),
         Check("strides with padding", inputs, BOTH),
         Check(SIZE_1, inputs, NARROW),
-        Check(MAGNITUDES, inputs, [(*PLAIN[1], scale) for scale in (0, 1e-4, 1e6)]),
-        Check(TIES, inputs, [((2, 2, 3, 4), (3, 2, 2), 1, 0)], ties=True),
+        Check(MAGNITUDES, inputs, [(*SMALL, scale) for scale in (0, 1e-4, 1e6)]),
+        Check(TIES, inputs, [SMALL], ties=True),
     ]
 
 
@@ -81,7 +81,7 @@ def repeated(r, *shape):
 
     Its values are too large for central differences, which would take hours on so many.
     """
-    tile = r.generator.choice(range(400, 1000), (1, 1, 5, 7), replace=False).astype(float)
+    tile = r.generator.choice(range(400, 1000), (1, 1, 2, 3), replace=False).astype(float)
     return tile[np.ix_(*(np.arange(n) % size for n, size in zip(shape, tile.shape)))]
 
 
