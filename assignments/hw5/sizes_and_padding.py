@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 import convolution
+import public
 from gradkit.authoring import Check, Question, mistake, unusual
 from shared import MAGNITUDES, SIZE_1, TIES, image
 
@@ -42,6 +43,7 @@ QUESTIONS = [
             [(1, 0), (3, 0), (1, 2), (20, 1)],
             examples=[[1, 1, 1, 0], [3, 1, 5, 0]],
         ),
+        Check("an int", axis, [(2, 1, 1)], judge=public.is_an_int),
     ),
     Question(
         convolution.pad_images,
@@ -107,6 +109,13 @@ def first_place_divided(size, window, stride, padding):
     return (size + 2 * padding - window + 1) // stride
 
 
+@mistake("conv_output_size")
+def as_a_float(size, window, stride, padding):
+    """The value is right, but it is a float. It will be the length of an axis, and NumPy accepts
+    only ints in a shape."""
+    return np.floor((size + 2 * padding - window) / stride) + 1
+
+
 @mistake("pad_images")
 def every_axis(X, padding):
     """Your result has more examples and more channels than X. Only the height and the width
@@ -162,8 +171,8 @@ def counted(size, window, stride, padding):
 
 
 @unusual("conv_output_size")
-def as_a_float(size, window, stride, padding):
-    return np.ceil((size + 2 * padding - window + 1) / stride)
+def by_ceiling(size, window, stride, padding):
+    return np.ceil((size + 2 * padding - window + 1) / stride).astype(int)
 
 
 @unusual("pad_images")
