@@ -3,6 +3,7 @@
 import contextlib
 import re
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from gradkit.core.inspection import Span
 from gradkit.core.reply import Fault, Frame
@@ -19,6 +20,7 @@ from gradkit.kinds.suite import Observation, Runs, SuiteRun
 
 _SECONDS = 8  # of CPU time, for the worker
 _MAX_CONFIRMED = 4  # versions that get a run in a fresh worker
+_MAX_PARTIAL = 24  # edits that are weighed, where none mends everything
 _MAX_SPANS = 4
 _FEW_OPERATIONS = 2  # With no more than these, a constant or an echo is no attempt.
 _NATURAL = 2.55  # An edit that mends only a part is believed up to this cost.
@@ -84,6 +86,10 @@ class _Investigation:
     def run(self) -> SuiteRun:
         return self.public.first_failed_run
 
+    @cached_property
+    def _right_parts(self) -> set[str]:
+        return set(self.run.suite.right_parts([self.run]))
+
     def inspect(self) -> None:
         failure = self.run.first_failure[1]
         calls = [self.run.suite.invocation((failure.result.shortest or failure.result).case)]
@@ -112,7 +118,9 @@ class _Investigation:
                     break
         small = [each for each in search.improvements if each.is_one_small_edit]
         if not self.findings.repair:
-            self._choose_partial([each for each in small if each.cost <= _NATURAL], known)
+            self._choose_partial(
+                [each for each in small if each.cost <= _NATURAL][:_MAX_PARTIAL], known
+            )
         if not self.findings.after_one_edit:
             self._choose_nearest(small)
 
@@ -168,7 +176,7 @@ class _Investigation:
         if has_raised or suite.is_trivial(edited):
             return None
         remaining = known_by_results(edited, known)
-        before, after = (suite.right_parts([each]).keys() for each in (run, edited))
+        before, after = self._right_parts, suite.right_parts([edited]).keys()
         wrong = failure.result.case.wrong_leaves(failure.result.reply.value)
         if after > before and all(leaf.numbers() for leaf in wrong):
             return Repair([], 1, f"`{min(after - before)}` is right", remaining=remaining)
