@@ -59,11 +59,11 @@ def uncatalogued(grader, monkeypatch):
 @pytest.mark.parametrize(
     ("name", "body", "code", "what"),
     [
-        ("entropy", LOOP.format("range(1, len(p))", ""), "1", "value"),
+        ("entropy", LOOP.format("range(1, len(p))", ""), "1", "bound"),
         ("entropy", LOOP.format("range(len(p))", "    "), "return total", "indentation"),
         ("relu", "return np.max(a, 0)", "np.max(a, 0)", "function"),
         ("numerical_gradient", DIFFERENCE, "f(x + e) + f(x - e)", "sign"),
-        ("linear", "return h @ W + b", "W", "axes"),
+        ("linear", "return h @ W + b", "W", "transpose"),
         ("squared_error", "return np.sum((y_hat - y) ^ 2) / len(y)", "(y_hat - y) ^ 2", "operator"),
         ("squared_error_grad", "return 2 * (y_hat - y) / y.size", "y.size", "size"),
         ("sigmoid_grad", "s = sigmoid(a)\nreturn s * 1 - s", "s * 1 - s", "brackets"),

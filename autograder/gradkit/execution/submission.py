@@ -7,6 +7,8 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
+import numpy as np
+
 from gradkit.core.question_rules import QuestionRules
 from gradkit.core.reply import Callback, Fault, Frame, Invocation, Reply
 from gradkit.core.source import to_text
@@ -280,7 +282,8 @@ class WorkerSession:
         if not functions:
             raise WireError("no such function")
         try:
-            value = functions[0](*request.args)
+            with np.errstate(all="ignore"):
+                value = functions[0](*request.args)
         except Exception as error:
             problem = f"the function that you were given cannot use these arguments ({error})"
             return FunctionResult(None, problem)

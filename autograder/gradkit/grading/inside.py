@@ -66,13 +66,9 @@ def variables(inspection: Inspection, submission: CompiledSubmission) -> str:
         for each in changed:
             text = f"{_clean(each.name, 30)}: {_described(each.value, 3 * WIDTH)}"
             lines += textwrap.wrap(text, WIDTH, initial_indent=" " * 8, subsequent_indent=" " * 10)
-    heading = "Your variables, after each line that changed them (two passes of a loop at most):"
-    has_loop = any(line[6:].startswith(("for ", "while ")) for line in lines)
-    return (
-        "\n".join([heading if has_loop else f"{heading.partition(' (')[0]}:", *lines])
-        if lines
-        else ""
-    )
+    is_cut = any(line[6:].startswith(("for ", "while ")) for line in lines)
+    heading = "Your variables, line by line" + " (at most two passes of each loop)" * is_cut
+    return "\n".join([f"{heading}:", *lines]) if lines else ""
 
 
 def _described(value: Value, room: int) -> str:

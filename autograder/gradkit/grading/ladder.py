@@ -48,13 +48,16 @@ class Ladder:
         # A run with no results of its own tells of a hidden one.
         is_public = bool(self.run.results) and not self.run.hidden
         examples = [*(suite.examples(self.run) if is_public else []), ""]
-        options = [(place.known, each) for each in examples[:-1] or examples] + [
-            ("", each) for each in examples
-        ]
+        options = [(place.known, each) for each in examples[:-2] or examples]
+        options += [("", each) for each in examples]
         screens = [paragraphs(what, place.text, *option, related) for option in options]
         fitting = [at for at, text in enumerate(screens) if text.count("\n") < FIRST_SCREEN]
         chosen = min(fitting, default=len(screens) - 1)
-        left_out = [each for each in (place.known, examples[0]) if each not in options[chosen]]
+        known, example = options[chosen]
+        left_out = [
+            "" if known else place.known,
+            "" if example == examples[0] else f"In full:\n{examples[0]}",
+        ]
         inspection = self.findings.inspection
         variables = inside.variables(inspection, self.submission) if inspection else ""
         within = paragraphs(self._exception(place), variables)
@@ -83,9 +86,7 @@ class Ladder:
             change += f", and the same again in line {listed(lines)}"
         claim, known = f"With {change}, {repair.effect}.", ""
         if repair.remaining and repair.is_complete:
-            known = (
-                f"The last of these slips alone acts like a known mistake: {repair.remaining.hint}"
-            )
+            known = f"With only the last slip left, the results match a known mistake: {repair.remaining.hint}"
         elif repair.remaining:
             known = f"The results then match a known mistake: {repair.remaining.hint}"
         elif not repair.is_complete:

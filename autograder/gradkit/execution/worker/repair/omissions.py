@@ -104,7 +104,11 @@ def _steps(code: Code, node: ast.expr, value: Any) -> Iterator[tuple[str, float,
         yield from ((new, 1.6, _SHAPE) for new in ("{}[:, None]", "{}[None]"))
         yield "np.diag({})", 3, _SHAPE
         return
-    yield "{}.T" if value.ndim == 2 else "{}.swapaxes(-1, -2)", 1.1, "the axes of this array"
+    yield (
+        "{}.T" if value.ndim == 2 else "{}.swapaxes(-1, -2)",
+        1.1,
+        "whether this array needs a transpose",
+    )
     yield from ((new, cost, _STEP) for new, cost in _FOR_TABLES.items())
     yield from ((new, 2.1, _SHAPE) for new in ("{}.ravel()", "{}[0]"))
 

@@ -155,8 +155,7 @@ def _constants(code: Code, node: ast.Constant, value: Any) -> Iterator[Edit]:
         others = {0: 2.2}
     for other, cost in others.items():
         if other != value:
-            what = "this word" if isinstance(value, str) else "this value"
-            yield code.replace(node, repr(other), cost, what)
+            yield code.replace(node, repr(other), cost, _name_of(code, node))
     if is_numeric(value):
         if isinstance(value, int):
             yield code.replace(node, f"{value}.0", 2.2, "the type of this number")
@@ -164,6 +163,19 @@ def _constants(code: Code, node: ast.Constant, value: Any) -> Iterator[Edit]:
             yield code.replace(node, new, 2, "this value")
         if math.isclose(value, math.e, rel_tol=0.02):
             yield code.replace(node, "np.e", 1, "this value")
+
+
+def _name_of(code: Code, node: ast.Constant) -> str:
+    parent = code.parents[node]
+    if isinstance(parent, ast.UnaryOp):
+        parent = code.parents[parent]
+    if isinstance(parent, ast.keyword) and parent.arg in ("axis", "keepdims"):
+        return "this axis" if parent.arg == "axis" else "this `keepdims`"
+    if isinstance(parent, ast.Call) and code.source(parent.func).endswith("range"):
+        return "this bound of the range"
+    if isinstance(parent, ast.Subscript | ast.Slice):
+        return "this index"
+    return "this number" if type(node.value) in (int, float) else "this value"
 
 
 def _whole_numbers(code: Code, node: ast.expr) -> Iterator[Edit]:

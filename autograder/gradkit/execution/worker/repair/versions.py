@@ -138,12 +138,16 @@ class Versions:
     def _describe(self, request: messages.Describe) -> None:
         path, spans = request.path, []
         made = [self._versions[path[:at]].edits[path[at]] for at in range(len(path))]
-        for at, (position, edit) in enumerate(made):
-            earlier = [each for where, each in made[:at] if where == position]
-            for start, end in ((edit.start, edit.end), *edit.others):
-                for each in reversed(earlier):
-                    start, end = each.position_before(start, False), each.position_before(end, True)
-                spans.append(self._span(position, start, end, edit.what))
+        places = [(at, (edit.start, edit.end)) for at, (_, edit) in enumerate(made)]
+        places += [(at, other) for at, (_, edit) in enumerate(made) for other in edit.others]
+        for at, (start, end) in places:
+            position, edit = made[at]
+            for earlier in reversed([each for where, each in made[:at] if where == position]):
+                start, end = (
+                    earlier.position_before(start, False),
+                    earlier.position_before(end, True),
+                )
+            spans.append(self._span(position, start, end, edit.what))
         modules = {each.module: to_text(self._sources[each.module]) for each in self._definitions}
         edited = sorted(zip(self._definitions, self._texts(path)), key=lambda each: -each[0].line)
         for definition, text in edited:
