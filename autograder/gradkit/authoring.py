@@ -10,7 +10,7 @@ from gradkit.kinds.function.declare import Arguments, ByFormula, Check
 from gradkit.kinds.function.declare import Question as FunctionQuestion
 from gradkit.kinds.function.gradients import Gradient
 from gradkit.kinds.objects.declare import Steps, StepsQuestion
-from gradkit.kinds.objects.tracing import keep
+from gradkit.kinds.objects.tracing import gradients, keep
 from gradkit.kinds.training.declare import Training
 
 __all__ = [
@@ -24,6 +24,7 @@ __all__ = [
     "Question",
     "Steps",
     "Training",
+    "gradients",
     "keep",
     "mistake",
     "right",

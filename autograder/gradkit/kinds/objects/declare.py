@@ -2,7 +2,7 @@
 
 import inspect
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from types import CodeType, FrameType, ModuleType
@@ -18,7 +18,7 @@ from gradkit.core.question_rules import QuestionRules
 from gradkit.core.reply import ATTRIBUTES, OBJECTS
 from gradkit.core.steps import Script, replay
 from gradkit.core.suite import Weight
-from gradkit.core.values import changed, from_wire, is_data
+from gradkit.core.values import changed, from_wire, is_data, iter_leaves
 from gradkit.kinds.declare import (
     AUTOMATIC,
     Declared,
@@ -30,10 +30,13 @@ from gradkit.kinds.declare import (
     require_tolerance,
 )
 from gradkit.kinds.draw import Draw
+from gradkit.kinds.objects.gradients import holds
 from gradkit.kinds.objects.shortening import shorter_scripts
 from gradkit.kinds.objects.suite import StepsCase, StepsSuite
 from gradkit.kinds.objects.tracing import Tracer
-from gradkit.kinds.suite import Function, SuiteRun
+from gradkit.kinds.suite import Function, Suite, SuiteRun
+
+_GRADIENT_SEEDS = 2
 
 
 @dataclass(frozen=True)
@@ -115,12 +118,34 @@ class StepsQuestion(Declared):
             return [([None, *args], returned) for _, *args, returned in calls]
         return [(args, returned) for *args, returned in calls]
 
+    def check_gradient(self, suites: Callable[[], list[Suite]]) -> Iterator[str]:
+        """A suite holds no claims, so the steps are traced again."""
+        verdicts = []
+        for seed in range(_GRADIENT_SEEDS):
+            draw = Draw(seed, public=False)
+            for check, entry in [(each, entry) for each in self.checks for entry in each.over]:
+                with np.errstate(all="ignore"):
+                    tracer, script = self._trace(check, entry, draw)
+                    verdicts += [
+                        (check.name, holds(claim, script.steps, tracer.data, self._replay))
+                        for claim in tracer.claims
+                    ]
+        measured = [(name, verdict) for name, verdict in verdicts if verdict is not None]
+        for name, verdict in measured:
+            yield "" if verdict else f'the reference disagrees with central differences on "{name}"'
+        if verdicts and not measured:
+            yield "no input is small and smooth enough for central differences"
+
+    def _trace(self, check: Steps, entry: Any, draw: Draw) -> tuple[Tracer, Script]:
+        tracer = Tracer(self._module)
+        script = tracer.trace(check.use, lambda m: call_with_entry(check.use, [draw, m], entry))
+        return tracer, script
+
     def _replay(self, data: list[Any], script: Script) -> list[Any]:
         return replay(script, self._module, from_wire(data, {}))
 
     def _case(self, check: Steps, entry: Any, draw: Draw, attributes: set[str]) -> StepsCase:
-        tracer = Tracer(self._module)
-        script = tracer.trace(check.use, lambda m: call_with_entry(check.use, [draw, m], entry))
+        tracer, script = self._trace(check, entry, draw)
         attributes |= tracer.attributes
         data = from_wire(tracer.data, {})
         expected = expected_value(replay(script, self._module, data), check.name)
@@ -149,7 +174,7 @@ class StepsQuestion(Declared):
             calls = self._direct_calls(case)
             if not calls:
                 raise ValueError(f'the steps of "{check.name}" never use {self.name} themselves')
-            if not is_data(calls):
+            if not _can_be_copied(calls):
                 suite.sharing = OBJECTS
             suite.form = form_of(calls[-1][-1]) if suite.sharing == ATTRIBUTES else ""
             replay_case = partial(self._replay, case.args)
@@ -182,3 +207,9 @@ class StepsQuestion(Declared):
         finally:
             sys.setprofile(profiler)
         return calls
+
+
+def _can_be_copied(value: Any) -> bool:
+    """A Generator reaches a stand-in as a new one, which is seeded from it."""
+    leaves = (leaf for _, leaf in iter_leaves(value))
+    return all(is_data(leaf) or isinstance(leaf, np.random.Generator) for leaf in leaves)

@@ -17,6 +17,7 @@ from gradkit.core.steps import MODULE, Script, Step, perform
 from gradkit.core.values import from_wire, iter_leaves, map_leaves
 from gradkit.core.wire import encode
 from gradkit.kinds.declare import sendable
+from gradkit.kinds.objects.gradients import Claim
 
 T = TypeVar("T")
 
@@ -33,12 +34,24 @@ def keep(value: T) -> T:
     return kept  # type: ignore[no-any-return]
 
 
+def gradients(output: Any, upstream: Any, *pairs: tuple[Any, Any]) -> list[Any]:
+    """Within steps: each pair is your own data, and the gradient of sum(upstream * output) for it.
+
+    Gives those gradients. `verify` holds the reference's to central differences.
+    """
+    if tracer := _TRACER.get():
+        for wrt, gradient in pairs:
+            tracer.claim(gradient, output, wrt, upstream)
+    return [gradient for _, gradient in pairs]
+
+
 class Tracer:
     def __init__(self, module: ModuleType) -> None:
         self.steps: list[Step] = []
         self.data: list[Any] = []
         self.names: dict[int, str] = {}  # the author's variables, by the number of their value
         self.attributes: set[str] = set()  # those that the student's objects must have too
+        self.claims: list[Claim] = []
         self.values: dict[int, Any] = {MODULE: module}
         self._seen: dict[int, tuple[Any, bytes, int]] = {}  # the author's own data, by its id
         self._code: Any = None
@@ -81,6 +94,17 @@ class Tracer:
         elif action == "call" and inspect.isclass(getattr(self.values[numbers[0]], name)):
             self.attributes |= _settings(result)
         return Traced(self, step.result)
+
+    def claim(self, gradient: Any, output: Any, wrt: Any, upstream: Any) -> None:
+        are_results = isinstance(gradient, Traced) and isinstance(output, Traced)
+        is_own = isinstance(wrt, np.ndarray | float) and id(wrt) in self._seen
+        if not (are_results and is_own) or isinstance(upstream, Traced):
+            raise TypeError(
+                "gradients(...) takes an output from the module, your own upstream, and pairs: an "
+                "array or float that you gave to the module, and its gradient from the module"
+            )
+        number = self._seen[id(wrt)][2]
+        self.claims.append(Claim(gradient._number, output._number, number, np.array(upstream)))
 
     def _number_of(self, value: Any) -> int:
         if isinstance(value, _Callable):
