@@ -1,6 +1,6 @@
 from normalise import BatchNorm
 
-from gradkit.authoring import Question, Steps, mistake, right, unusual
+from gradkit.authoring import Question, Steps, gradients, mistake, right, unusual
 
 
 def starts(r, m, size):
@@ -22,12 +22,13 @@ def predicts(r, m, n, size):
     return out, norm.running_mean, norm.running_var
 
 
-def gradients(r, m, n, size):
+def backward(r, m, n, size):
     norm = m.BatchNorm(size)
-    norm.gamma = r.normal(size)
-    norm.forward(r.normal(n, size))
-    dx = norm.backward(r.normal(n, size))
-    return dx, norm.dgamma, norm.dbeta
+    norm.gamma = gamma = r.normal(size)
+    x, upstream = r.normal(n, size), r.normal(n, size)
+    out = norm.forward(x)
+    dx = norm.backward(upstream)
+    return gradients(out, upstream, (x, dx), (gamma, norm.dgamma)), norm.dbeta
 
 
 SHAPES = [(3, 2), (6, 4)]
@@ -38,7 +39,7 @@ QUESTIONS = [
         Steps("training", trains, SHAPES, points=3),
         Steps("running values", predicts, SHAPES, points=3),
     ),
-    Question(BatchNorm.backward, Steps("gradients", gradients, SHAPES, points=6)),
+    Question(BatchNorm.backward, Steps("gradients", backward, SHAPES, points=6)),
 ]
 
 
