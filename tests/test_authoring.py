@@ -140,17 +140,18 @@ def test_offering_the_first_assignment_reveals_nothing_of_the_rest(mine, tmp_pat
     assert modules & set(course.modules) == {"outputs", "information", "losses"}
 
 
-def test_the_example_assignment_verifies_and_runs_under_otter(course, mine):
-    example = course.root / "examples" / "optimisers"
+def test_the_example_joins_a_course_and_a_late_assignment_runs_under_otter(course, mine):
+    example = course.root / "examples" / "kinds"
     for folder in ("assignments", "solutions"):
         shutil.copytree(example / folder, mine / folder, dirs_exist_ok=True)
     with (mine / SETTINGS).open("a") as settings:
         settings.write((example / "settings.toml").read_text())
-    edit(mine / SETTINGS, '"hw1", "hw2", "hw3"', '"optimisers"')
+    offer = re.search(r"(?m)^offer = .*", (mine / SETTINGS).read_text())[0]
+    edit(mine / SETTINGS, offer, 'offer = ["hw4", "kinds"]')
     edit(mine / SETTINGS, '# given = ["hw1"]', 'given = ["hw1", "hw2", "hw3"]')
-    assert "No misses." in run("gradkit", "verify", "--seeds", 3, cwd=mine)
+    assert "No misses." in run("gradkit", "verify", "kinds", "train_step", "--seeds", 3, cwd=mine)
     run("gradkit", "build", cwd=mine)
     modules = {path.name: path.read_bytes() for path in (mine / "solutions").glob("*.py")}
     (mine / "work.zip").write_bytes(zipped(modules))
-    run("otter", "run", "-a", "dist/optimisers-autograder.zip", "work.zip", cwd=mine)
+    run("otter", "run", "-a", "dist/hw4-autograder.zip", "work.zip", cwd=mine)
     assert sum(scores(json.loads((mine / "results.json").read_text())).values()) == 100
