@@ -88,6 +88,7 @@ QUESTIONS = [
         Steps("a gamma of 0", backward, [dict(n=3, d=2, zero_gamma=True)]),
         Steps(SIZE_1, backward, NARROW),
         Steps(MAGNITUDES, backward, EXTREME, points=2),
+        shares=["x_hat", "std"],
     ),
 ]
 

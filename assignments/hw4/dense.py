@@ -47,6 +47,7 @@ QUESTIONS = [
         Steps("a second batch", backward, [dict(n=2, d=1, k=3, batches=2)], points=2),
         Steps(SIZE_1, backward, NARROW),
         Steps(MAGNITUDES, backward, SCALED),
+        shares=["x"],
     ),
 ]
 

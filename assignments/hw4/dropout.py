@@ -117,6 +117,7 @@ QUESTIONS = [
         Steps("inputs of 0", zero_inputs, hint="A kept entry has a slope, even if it is 0 itself."),
         Steps(SIZE_1, backward, [dict(shape=TALL), dict(shape=(1, 84)), dict(shape=(10, 10))]),
         Steps(MAGNITUDES, backward, [(WIDE, 1e-4), (WIDE, 1e6)]),
+        shares=["mask"],
     ),
 ]
 

@@ -58,7 +58,10 @@ class Steps:
 
 
 class StepsQuestion(Declared):
-    """A method, property or function, with checks that each use it among other steps."""
+    """A method, property or function, with checks that each use it among other steps.
+
+    `shares` names more attributes that a stand-in gets, beside those that the steps use.
+    """
 
     def __init__(
         self,
@@ -66,8 +69,12 @@ class StepsQuestion(Declared):
         *checks: Steps,
         loops: bool = True,
         forbid: Sequence[str] = (),
+        shares: Sequence[str] = (),
     ) -> None:
         require_routines(forbid)
+        if isinstance(shares, str) or not all(isinstance(name, str) for name in shares):
+            raise TypeError('`shares` is a list of names in quotes, as in shares=["mask"]')
+        self.shares = list(shares)
         self.loops, self.forbid = bool(loops), list(forbid)
         if not all(isinstance(check, Steps) for check in checks):
             raise TypeError("a question's checks must be all Steps or all Checks")
@@ -85,7 +92,7 @@ class StepsQuestion(Declared):
         return module
 
     def suite(self, setting: Setting) -> StepsSuite:
-        draw, attributes = Draw(setting.seed, setting.public), set[str]()
+        draw, attributes = Draw(setting.seed, setting.public), set(self.shares)
         suite = StepsSuite(**self._common_fields(), checks=[], sharing=ATTRIBUTES)
         suite.loops, suite.forbid = self.loops, self.forbid
         with np.errstate(all="ignore"):
