@@ -39,7 +39,7 @@ def holds(
     def slopes(step: float) -> Array:
         nudges = step * np.eye(point.size).reshape(point.size, *point.shape)
         rises = [loss(point + nudge) - loss(point - nudge) for nudge in nudges]
-        return np.reshape(rises, point.shape) / (2 * step)
+        return np.reshape([rise / (2 * step) for rise in rises], point.shape)
 
     if max(abs(loss(point)), abs(point).max()) > _MAX_MAGNITUDE:
         return None
