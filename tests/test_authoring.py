@@ -147,7 +147,7 @@ def test_the_example_joins_a_course_and_a_late_assignment_runs_under_otter(cours
     with (mine / SETTINGS).open("a") as settings:
         settings.write((example / "settings.toml").read_text())
     offer = re.search(r"(?m)^offer = .*", (mine / SETTINGS).read_text())[0]
-    edit(mine / SETTINGS, offer, 'offer = ["hw4", "kinds"]')
+    edit(mine / SETTINGS, offer, 'offer = ["hw4"]')
     edit(mine / SETTINGS, '# given = ["hw1"]', 'given = ["hw1", "hw2", "hw3"]')
     assert "No misses." in run("gradkit", "verify", "kinds", "train_step", "--seeds", 3, cwd=mine)
     run("gradkit", "build", cwd=mine)
