@@ -68,8 +68,8 @@ class Tensor:
     No operation changes the tensors that it is given.
     """
 
+    # With an array on the left of an operator, NumPy then leaves the work to this class.
     __array_ufunc__ = None  # GIVEN
-    """With an array on the left of an operator, NumPy then leaves the work to this class."""
 
     def __init__(self, data, parents=(), rule=None):
         self.data = np.asarray(data, dtype=float)  # GIVEN
@@ -159,9 +159,8 @@ class Tensor:
     def softmax(self):
         """Give the softmax along the last axis, as a Tensor that passes gradients back.
 
-        The data has one or more axes, and entries of any finite size. The last
-        axis may have length 1. Your `softmax` and `softmax_backward` were
-        checked only on (n, k) arrays with k of at least 2.
+        The data has one or more axes, of any length from 1, and entries of any
+        finite size. Your `softmax` and `softmax_backward` expect two axes.
 
         >>> Tensor([[[0.0, 0.0], [0.0, -1000.0]]]).softmax().data
         array([[[0.5, 0.5],

@@ -18,10 +18,10 @@ def normalised(r, m, shape, spread=1, offset=0, **options):
 
 QUESTION = Question(
     attention.layer_norm,
-    Steps("matrices", normalised, [[(2, 3)], [(5, 4)]], points=4),
-    Steps("other numbers of axes", normalised, [[(2, 2, 3)], [(3,)], [(2, 3, 4, 5)]], points=2),
+    Steps("matrices", normalised, [[2, 3], [5, 4]], points=4),
+    Steps("other numbers of axes", normalised, [[2, 2, 3], [3], [2, 3, 4, 5]], points=2),
     Steps("another eps", normalised, [dict(shape=(2, 3), eps=0.5)]),
-    Steps(SIZE_1, normalised, [[(1, 3)], [(3, 1)], [(1, 1, 1)], [(3, 3, 3)]]),
+    Steps(SIZE_1, normalised, [[1, 3], [3, 1], [1, 1, 1], [3, 3, 3]]),
     Steps("equal entries", normalised, [((2, 3), 0, 2), ((2, 3), 0)]),
     Steps(MAGNITUDES, normalised, [((2, 3), 1e-3), ((2, 3), 1e6), ((2, 5), 1, 100)]),
 )

@@ -18,9 +18,9 @@ def logits(r, m, shape, offset=0, spread=1):
 
 QUESTION = Question(
     Tensor.softmax,
-    Steps("matrices", logits, [[(1, 2)], [(2, 3)], [(5, 4)]], points=3),
-    Steps("other numbers of axes", logits, [[(2, 2, 3)], [(3,)], [(2, 3, 4, 5)]], points=3),
-    Steps(SIZE_1, logits, [[(1,)], [(2, 1, 1)], [(1, 1, 2)], [(3, 3, 3)]]),
+    Steps("matrices", logits, [[1, 2], [2, 3], [5, 4]], points=3),
+    Steps("other numbers of axes", logits, [[2, 2, 3], [3], [2, 3, 4, 5]], points=3),
+    Steps(SIZE_1, logits, [[1], [2, 1, 1], [1, 1, 2], [3, 3, 3]]),
     Steps(TIES, logits, [((2, 3), 0, 0)]),
     Steps(
         MAGNITUDES,

@@ -54,7 +54,7 @@ def two_roots(r, m):
 QUESTION = Question(
     tensor.topological_order,
     Steps("a tensor used twice", used_twice, points=2),
-    Steps("short and long paths to one tensor", shortcuts, [[each] for each in SHORTCUTS], points=3),
+    Steps("short and long paths to one tensor", shortcuts, SHORTCUTS, points=3),
     Steps("several leaves", branches, [False], points=2),
     Steps("tensors with equal data", branches, [True]),
     Steps("chains", chain, [0, 1, 60]),
