@@ -24,7 +24,9 @@ def game(rng):
 def arrays():
     rng, made = np.random.default_rng(6), {}
     for part, count in GAMES.items():
-        made[f"X_{part}"], made[f"Y_{part}"] = map(np.array, zip(*(game(rng) for _ in range(count))))
+        made[f"X_{part}"], made[f"Y_{part}"] = map(
+            np.array, zip(*(game(rng) for _ in range(count)))
+        )
     return made
 
 

@@ -15,7 +15,9 @@ def product(r, left, right, scale=1, size=1):
 
 QUESTION = Question(
     gradient_rules.matmul_backward,
-    Check("two matrices", product, [((1, 2), (2, 3)), ((2, 3), (3, 4)), ((7, 5), (5, 3))], points=3),
+    Check(
+        "two matrices", product, [((1, 2), (2, 3)), ((2, 3), (3, 4)), ((7, 5), (5, 3))], points=3
+    ),
     Check("batches", product, [((2, 1, 3), (2, 3, 2)), ((2, 3, 4, 5), (2, 3, 5, 6))], points=2),
     Check(
         "broadcast batches",

@@ -3,8 +3,8 @@
 Many orders can be right. So each graph either has only one, or is judged by what all orders share.
 """
 
-import tensor
 from gradkit.authoring import Question, Steps, mistake, right, unusual
+from tensor import topological_order
 
 # Each new tensor's parents, by position. Each uses the one before it, which fixes the order.
 SHORTCUTS = [
@@ -52,7 +52,7 @@ def two_roots(r, m):
 
 
 QUESTION = Question(
-    tensor.topological_order,
+    topological_order,
     Steps("a tensor used twice", used_twice, points=2),
     Steps("short and long paths to one tensor", shortcuts, SHORTCUTS, points=3),
     Steps("several leaves", branches, [False], points=2),

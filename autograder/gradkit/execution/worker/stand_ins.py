@@ -100,7 +100,8 @@ class Proxies:
             finally:
                 self._mirror_is_busy = False
 
-        if stand_in.ask and not self._mirror_is_busy:
+        # Every attribute is shared, so code that passes fits the reference's, and is far quicker.
+        if stand_in.ask and not (stand_in.passes or self._mirror_is_busy):
             self._mirror.send = send
             call = _for_reference(stand_in, own, args, kwargs)
             with contextlib.suppress(_NoAnswerError):
