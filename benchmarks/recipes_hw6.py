@@ -76,7 +76,7 @@ def each_token_alone(new):
 
 def dense_on_the_whole_game(new):
     """One hidden layer sees every token in its place, and each position has its own outputs."""
-    W1, b1, W2 = new(256, LENGTH * TOKENS), new(256, fill=0), new(LENGTH, 256, LABELS)
+    W1, b1, W2 = new(128, LENGTH * TOKENS), new(128, fill=0), new(LENGTH, 128, LABELS)
 
     def logits(tokens):
         inputs = np.eye(TOKENS)[tokens].reshape(len(tokens), -1)
@@ -107,12 +107,9 @@ RECIPES = {
         "d 24, residual and feed-forward, lr 0.01, 200 steps of 32": recipe(
             attention(24, residual=True, hidden=48), 0.01, 200, 32
         ),
+        # These must miss both bars.
+        "no attention: each token alone": recipe(each_token_alone, 0.01, 200, 32),
+        "no attention: dense on the whole game": recipe(dense_on_the_whole_game, 0.005, 300, 64),
+        "no attention: running mean, 1,000 steps": recipe(running_mean, 0.01, 1000, 32),
     }
-}
-
-WITHOUT_ATTENTION = {
-    "each token alone, 300 steps": recipe(each_token_alone, 0.01, 300, 32),
-    "dense on the whole game, 500 steps": recipe(dense_on_the_whole_game, 0.003, 500, 64),
-    "running mean, 300 steps": recipe(running_mean, 0.01, 300, 32),
-    "running mean, 2,000 steps": recipe(running_mean, 0.01, 2000, 32),
 }

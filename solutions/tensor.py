@@ -134,7 +134,7 @@ class Tensor:
         >>> a.grad, float(b.grad)
         (array([1., 1.]), -2.0)
         """
-        # TODO: build it from operators that you have, or give it a rule of its own.
+        # TODO: build it from operators that you have. It needs no rule of its own.
         # BEGIN SOLUTION
         return self + as_tensor(other) * -1
         # END SOLUTION

@@ -11,7 +11,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 import plots
-from plots import BLUE, GREY, ORANGE, _CannotDraw, _checked, _function, _panels, _picture, _rng
+from plots import BLUE, GREY, ORANGE, _CannotDraw, _checked, _panels, _picture, _rng
 
 NAMES = "abcd"
 GAME = "a=3 c=1 b=8 a=5 d=2 c=9 d=0 b=4 c? a? b? d?"
@@ -143,12 +143,11 @@ def memory_game(game=GAME):
     X, y = (each.astype(int) for each in plots._data("recall", "train"))
     X_new, y_new = (each.astype(int) for each in plots._data("recall", "validation"))
     X_new = np.vstack([X_new, _tokens(words)])
-    train = _function("attention.train_recall")
     with _running("attention", "train_recall"):
         attention = importlib.import_module("attention")
         _record(importlib.import_module("tensor").Tensor, "cross_entropy", losses)
         _record(attention, "attention_weights", weights)
-        labels = train(X, y, X_new, _rng())
+        labels = attention.train_recall(X, y, X_new, _rng())
         labels = np.argmax(labels, axis=-1) if np.ndim(labels) == 3 else labels
     labels = _checked("attention.train_recall", labels, X_new.shape).astype(int)
     if not (losses and weights):

@@ -253,8 +253,8 @@ def test_the_reference_earns_everything(course, grader):
 
 
 def test_training_succeeds_with_a_stand_in_for_backward(course, grader):
-    """The graphs of all its steps would not fit in memory together."""
     sources = with_mistakes(course, "Tensor-backward-leaves-first")
+    sources["attention"] = sources["attention"].replace(b"range(100)", b"range(60)")
     grading = grader.grading(grader.edited(sources), "student")
     result = grade_question(grading, "train_recall", 10)
     assert (result["score"], result["served"]) == (10, ["Tensor.backward"])

@@ -23,7 +23,7 @@ def untrained(X, y, X_new, rng):
 @mistake("train_recall")
 def falls_short(X, y, X_new, rng):
     """Each token alone gives about 0.70, and ignoring order about 0.85. To pass those, attention
-    must see the positions, and every parameter must be trained for enough steps."""
+    must see the positions, and training needs enough steps at a suitable rate."""
     counts = np.zeros((44, 10))
     np.add.at(counts, (X, y), 1)
     return counts.argmax(axis=1)[X_new]
