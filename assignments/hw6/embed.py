@@ -55,6 +55,13 @@ def positions_fixed(tokens, table, positions):
 
 
 @mistake("embed")
+def square_brackets(tokens, table, positions):
+    """A Tensor cannot be indexed with square brackets. It has a method that picks rows by their
+    numbers, and records that step."""
+    return table[tokens] + positions[: tokens.shape[1]]
+
+
+@mistake("embed")
 def all_positions(tokens, table, positions):
     """It fails when positions has more than T rows. A sequence uses only the first T."""
     return table.take(tokens) + positions

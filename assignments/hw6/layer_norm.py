@@ -71,6 +71,14 @@ def no_gradient(x, gain, bias, eps=1e-5):
 
 
 @mistake("layer_norm")
+def numpy_on_a_tensor(x, gain, bias, eps=1e-5):
+    """NumPy's functions cannot work on a Tensor, as they would not record the step. A square root
+    is a power, and Tensor has an operator for that."""
+    centred, variance = moments(x)
+    return gain * centred / np.sqrt(variance + eps) + bias
+
+
+@mistake("layer_norm")
 def no_square_root(x, gain, bias, eps=1e-5):
     """The result equals that of dividing by the variance. A spread of 1 needs a division by the
     standard deviation."""

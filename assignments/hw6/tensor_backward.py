@@ -47,7 +47,7 @@ def sums(r, m, *shape):
 
 def watched(r, m):
     log = keep([])
-    a, b = m.Tensor(r.number(1, 2)), m.Tensor(r.number(3, 4))
+    a, b = m.Tensor(r.uniform(1, 2, 3)), m.Tensor(r.uniform(3, 4, 3))
     shared = m.watch(a, log)
     m.times(shared, m.times(shared, b)).backward()
     return log
@@ -71,7 +71,7 @@ def other_shapes(r, m):
 QUESTION = Question(
     Tensor.backward,
     Steps("each tensor used once", tree, [(2,), (2, 3)], points=2),
-    Steps("a leaf used several times", leaf_used_twice, [(2,), (2, 3)], points=2),
+    Steps("a leaf used several times", leaf_used_twice, [(), (2, 3)], points=2),
     Steps("a result used twice", result_used_twice, [True, False], points=2),
     Steps("a rule that returns its argument", sums, [(2,), ()], points=2),
     Steps("each rule called once", watched, hint="A rule must wait until its gradient is whole."),
