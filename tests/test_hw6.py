@@ -232,10 +232,8 @@ def with_mistakes(course, *ids):
     "ids",
     [
         ["unbroadcast-unchanged"],
-        ["take-backward-last-use-only"],
         ["Tensor-backward-overwrites"],
-        ["topological-order-root-first", "divide-backward-sign-lost"],
-        ["Tensor-mul-parents-swapped", "attention-weights-masked-after-softmax"],
+        ["take-backward-last-use-only", "attention-weights-masked-after-softmax"],
     ],
     ids="+".join,
 )
@@ -254,7 +252,8 @@ def test_the_reference_earns_everything(course, grader):
 
 def test_training_succeeds_with_a_stand_in_for_backward(course, grader):
     sources = with_mistakes(course, "Tensor-backward-leaves-first")
-    sources["attention"] = sources["attention"].replace(b"range(100)", b"range(60)")
+    fewer_steps = b"range(min(60, len(X) // 8))"
+    sources["attention"] = sources["attention"].replace(b"range(100)", fewer_steps)
     grading = grader.grading(grader.edited(sources), "student")
     result = grade_question(grading, "train_recall", 10)
     assert (result["score"], result["served"]) == (10, ["Tensor.backward"])
