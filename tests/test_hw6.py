@@ -320,7 +320,7 @@ def test_the_handout_has_every_question_and_figure(course):
     assert all(f.stat().st_size < 50_000 for f in figures)
 
 
-CELLS = re.findall(r"```python\n(.*)\n```", text_of("hw6"))
+CELLS = re.findall(r"(?m)^plots_hw6\..*", text_of("hw6"))
 
 
 @pytest.fixture
