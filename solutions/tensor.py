@@ -118,9 +118,9 @@ class Tensor:
         """
         # TODO: make a Tensor with the product, its parents and its rule.
         # BEGIN SOLUTION
-        other = as_tensor(other)
-        a, b = self.data, other.data
-        return Tensor(a * b, (self, other), lambda up: multiply_backward(a, b, up))
+        factor = as_tensor(other)
+        a, b = self.data, factor.data
+        return Tensor(a * b, (self, factor), lambda up: multiply_backward(a, b, up))
         # END SOLUTION
 
     def __sub__(self, other):
