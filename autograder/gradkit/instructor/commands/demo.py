@@ -7,14 +7,16 @@ import click
 from gradkit.instructor.commands.options import FOLDER, Command, course_option
 
 _STUDENTS = 12
+_ASSIGNMENTS = 3
 _MARK = ".demo"  # in case a demo is stopped before it has any results
 
 
 @click.command(cls=Command)
 @click.option("--out", type=FOLDER, default="demo", show_default=True, help="Where it all goes.")
+@click.option("--all", "is_whole", is_flag=True, help="Take every assignment that is offered.")
 @course_option
-def demo(out: Path, named: str | None) -> None:
-    """Build the zips, and grade a sample class on every assignment."""
+def demo(out: Path, is_whole: bool, named: str | None) -> None:
+    """Build the zips and grade a sample class, for the first three assignments."""
     from gradkit.execution.launcher import can_confine
     from gradkit.instructor.classroom.run import grade_class
     from gradkit.instructor.commands.choice import choose_course
@@ -22,6 +24,9 @@ def demo(out: Path, named: str | None) -> None:
     from gradkit.instructor.release.run import build_course
 
     course = choose_course(named)
+    offered = [assignment.name for assignment in course.offered]
+    left_out = [] if is_whole else offered[_ASSIGNMENTS:]
+    course = course.offering([name for name in offered if name not in left_out])
     _require_no_real_work(out)
     out.mkdir(parents=True, exist_ok=True)
     (out / _MARK).touch()
@@ -36,6 +41,8 @@ def demo(out: Path, named: str | None) -> None:
         click.echo(
             f"Graded {_STUDENTS} samples on {assignment.name}. Report: {grades / 'index.html'}"
         )
+    if left_out:
+        click.echo(f"The course also has {', '.join(left_out)}. `gradkit demo --all` adds those.")
 
 
 def _require_no_real_work(out: Path) -> None:

@@ -1,7 +1,9 @@
 """Read a course folder."""
 
+import copy
 import hashlib
 import inspect
+import os
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
@@ -9,9 +11,12 @@ from importlib import import_module
 from itertools import chain
 from pathlib import Path
 
+import msgspec
+
 import gradkit
 from gradkit.core import names
 from gradkit.core.errors import UserError, suggestion
+from gradkit.core.imports import imported_names
 from gradkit.core.packages import require_installed
 from gradkit.instructor.course.folder import Folder
 from gradkit.instructor.course.importing import blaming, importable
@@ -35,7 +40,7 @@ class Assignment:
     due: datetime | None
     points: dict[str, float]
     modules: list[str]  # those that hold its questions
-    needs: list[str]  # those, and the modules of earlier assignments
+    needs: list[str]  # those, and the modules of the earlier assignments that it builds on
 
     @property
     def max_score(self) -> float:
@@ -70,7 +75,7 @@ class Course:
         if name not in known:
             hint = suggestion(name, known) or f" It has {', '.join(known)}."
             raise UserError(f"The course has no assignment called {name}.{hint}")
-        settings, so_far = self.settings.assignments[name], known[: known.index(name) + 1]
+        settings, so_far = self.settings.assignments[name], self._foundations[name]
         own = [self.module_of[question] for question in self._points[name]]
         earlier = [
             module
@@ -79,6 +84,13 @@ class Course:
         ]
         modules, needs = list(dict.fromkeys(own)), list(dict.fromkeys(own + earlier))
         return Assignment(name, settings.title, settings.due, self._points[name], modules, needs)
+
+    def offering(self, assignments: list[str]) -> "Course":
+        """The same course, with another `offer`."""
+        other = copy.copy(self)
+        other.settings = msgspec.structs.replace(self.settings, offer=assignments)
+        vars(other).pop("offered", None)
+        return other
 
     @property
     def id(self) -> str:
@@ -150,6 +162,24 @@ class Course:
             shown = getattr(written, "__qualname__", str(written))
             hint = suggestion(shown, self.questions)
             raise UserError(f"{shown!r} is no question of this course.{hint}")
+        return found
+
+    @cached_property
+    def _foundations(self) -> dict[str, set[str]]:
+        """Each assignment, with the earlier ones that its solutions or scorers lead to."""
+        imports = {
+            module: imported_names(each.text.encode()) & self.solutions.keys()
+            for module, each in self.solutions.items()
+        }
+        found: dict[str, set[str]] = {}
+        for name in self.settings.assignments:
+            own = self._own(name)
+            tools = [tool for each in own for tool in self.questions[each].scoring_functions()]
+            reached = [*own.values(), *(self.module_of.get(tool, "") for tool in tools)]
+            for module in reached:
+                reached += imports.get(module, set()) - set(reached)
+            used = [other for other in found if set(reached) & set(self._own(other).values())]
+            found[name] = {name}.union(*(found[other] for other in used))
         return found
 
     def _own(self, assignment: str) -> dict[str, str]:
@@ -301,7 +331,9 @@ def course_around(path: Path) -> Path | None:
 
 
 def builtin_course() -> Path:
-    """Inside the installed package, or at the top of a checkout."""
+    """Inside the installed package, or at the top of a checkout, unless another one is named."""
+    if named := os.environ.get("GRADKIT_BUILTIN"):
+        return Path(named)
     return ENGINE / "builtin" if (ENGINE / "builtin").exists() else ENGINE.parents[1]
 
 

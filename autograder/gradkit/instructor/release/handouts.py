@@ -1,19 +1,22 @@
 """Turn one handout into a notebook and a self-contained web page.
 
-A handout is Markdown with $...$ and $$...$$ maths, and three additions:
+A handout is Markdown with $...$ and $$...$$ maths, and these additions:
 
 - A python fence becomes a code cell.
 - An image straight after such a fence shows what the cell draws. Only the page has it, as the
   notebook draws its own.
 - The line `::: question NAME` becomes that function's step: what to write, and how to check it.
+- A `<details>` block is a hint that opens on a click. It holds Markdown, and no code cell.
+- A link such as `other.html#a-heading` is plain text while students do not have that page.
 """
 
 import base64
 import difflib
 import mimetypes
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -57,6 +60,11 @@ _Block = _Prose | _Cell | Task
 _DIRECTIVE = re.compile(r"::: question (\S+)\s*")
 _NEAR_DIRECTIVE = re.compile(r"[\s>*+-]*(::|:\s*question\b)", re.IGNORECASE)
 _LONE_IMAGE = re.compile(r"!\[[^\]]*\]\([^)]*\)\s*")
+_PAGE_LINK = re.compile(r"(?<!!)\[([^\[\]]*)\]\(([\w-]+\.html)(?:#[^)\s]*)?\)")
+# Markdown within HTML is read only after a blank line.
+_TIGHT_HINT = re.compile(r"(?<=</summary>)(?!\n\n) *\n?|(?<=\S) *\n?(?=</details>)")
+_TIGHT_HINT_END = re.compile(r"(?<=</details>)\n(?=\S)")
+_CODE = re.compile(r"(```.*?```|`[^`]*`)", re.DOTALL)
 _PUNCTUATED_MATHS = re.compile(r"<math (?:(?!</math>).)*</math>[.,:;?)]+")
 
 
@@ -78,9 +86,21 @@ class _Markdown(MarkdownIt):
 _MARKDOWN = _Markdown()
 
 
-def render(handout: Path, assignment: str, title: str, tasks: list[Task]) -> dict[str, bytes]:
-    """Give the notebook and the page by file name. A missing handout gives just the steps."""
-    blocks = list(_read(handout, {task.name: task for task in tasks}))
+def render(
+    handout: Path,
+    assignment: str,
+    title: str,
+    tasks: list[Task],
+    pages: Container[str] | None = None,
+) -> dict[str, bytes]:
+    """Give the notebook and the page by file name. A missing handout gives just the steps.
+
+    `pages` are the files that students have, and so the ones that links may lead to.
+    """
+    blocks = [
+        _embed_images(_tidied(block, pages), handout) if isinstance(block, _Prose) else block
+        for block in _read(handout, {task.name: task for task in tasks})
+    ]
     if missing := [task for task in tasks if task.points is not None and task not in blocks]:
         blocks += [_Prose("## More to write" if blocks else "## Functions to write"), *missing]
     blocks.append(
@@ -99,6 +119,11 @@ def render(handout: Path, assignment: str, title: str, tasks: list[Task]) -> dic
     }
 
 
+def plots_module(assignment: str) -> str:
+    """The module of student_template/ that draws for this assignment alone."""
+    return f"plots_{assignment.replace('-', '_')}"
+
+
 def _read(handout: Path, tasks: dict[str, Task]) -> Iterator[_Block]:
     """Cut a handout at its code cells and directives."""
     try:
@@ -108,10 +133,12 @@ def _read(handout: Path, tasks: dict[str, Task]) -> Iterator[_Block]:
     lines = source.split("\n")
     cuts: list[tuple[int, int, _Block]] = []
     in_code: set[int] = set()
-    for token in _MARKDOWN.parse(source):
+    for token, hint_line in _with_open_hint(_MARKDOWN.parse(source)):
+        if hint_line and token.type in ("heading_open", "end"):
+            raise UserError(f"{handout}:{hint_line}: this <details> needs its </details>.")
         if token.type in ("fence", "code_block") and token.map:
             in_code.update(range(*token.map))
-            if token.info.strip() == "python" and token.level == 0:
+            if token.info.strip() == "python" and token.level == 0 and not hint_line:
                 cuts.append((token.map[0], token.map[1], _Cell(token.content.rstrip())))
     for index, line in enumerate(lines):
         if index not in in_code and _NEAR_DIRECTIVE.match(line):
@@ -122,11 +149,32 @@ def _read(handout: Path, tasks: dict[str, Task]) -> Iterator[_Block]:
 
     position, after_cell = 0, False
     for start, end, block in [*sorted(cuts, key=lambda cut: cut[0]), (len(lines), 0, None)]:
-        for prose in _passages(lines[position:start], position + 1, after_cell):
-            yield _embed_images(prose, handout)
+        yield from _passages(lines[position:start], position + 1, after_cell)
         if block:
             yield block
         position, after_cell = end, isinstance(block, _Cell)
+
+
+def _with_open_hint(tokens: list[Token]) -> Iterator[tuple[Token, int]]:
+    """Give each token, and then one for the end, with the line of the <details> around it or 0."""
+    opened: list[int] = []
+    for token in [*tokens, Token("end", "", 0)]:
+        yield token, opened[-1] if opened else 0
+        for leaf, line in _leaves([token], 1):
+            markup = leaf.content if leaf.type.startswith("html_") else ""
+            for is_closing in re.findall(r"<(/?)details\b", markup):
+                opened = opened[:-1] if is_closing else [*opened, line]
+
+
+def _tidied(prose: _Prose, pages: Container[str] | None) -> _Prose:
+    """With blank lines around the text of each hint, and no link that would lead nowhere."""
+    text = _PAGE_LINK.sub(lambda m: m[0] if pages is None or m[2] in pages else m[1], prose.text)
+    pieces = _CODE.split(text)
+    for index in range(0, len(pieces), 2):
+        # A piece that follows code starts in the middle of a line.
+        piece = _TIGHT_HINT.sub("\n\n", f"`{pieces[index]}")[1:]
+        pieces[index] = _TIGHT_HINT_END.sub("\n\n", piece)
+    return replace(prose, text="".join(pieces))
 
 
 def _directive(line: str, tasks: dict[str, Task], where: str) -> Task:
@@ -194,11 +242,13 @@ def _step(task: Task) -> str:
 
 
 def _notebook(blocks: list[_Block], assignment: str, heading: str) -> str:
-    uses_plots = any(isinstance(b, _Cell) and re.search(r"\bplots\.", b.code) for b in blocks)
-    imports = "import otter\n\nimport plots" if uses_plots else "import otter"
+    code = "\n".join(block.code for block in blocks if isinstance(block, _Cell))
+    used = set(re.findall(rf"\b(plots|{plots_module(assignment)})\.", code))
+    used -= set(re.findall(r"(?m)^import (\w+)$", code))
+    imports = "import otter\n" + "".join(f"\nimport {module}" for module in sorted(used))
     sources = [
         ("markdown", f"# {heading}\n\nRun the next cell first. It sets up the checks."),
-        ("code", f'{imports}\n\ngrader = otter.Notebook("{assignment}.ipynb")'),
+        ("code", f'{imports.rstrip()}\n\ngrader = otter.Notebook("{assignment}.ipynb")'),
     ]
     for block in blocks:
         if isinstance(block, _Cell):
@@ -221,6 +271,7 @@ def _notebook(blocks: list[_Block], assignment: str, heading: str) -> str:
 def _page(blocks: list[_Block], handout: Path, heading: str) -> str:
     parts: list[dict[str, str]] = []
     contents: list[dict[str, Any]] = []
+    taken = {block.name for block in blocks if isinstance(block, Task)}
     for block in blocks:
         if isinstance(block, _Cell):
             parts.append({"kind": "cell", "code": block.code})
@@ -232,8 +283,10 @@ def _page(blocks: list[_Block], handout: Path, heading: str) -> str:
         else:
             tokens = _typeset(block, handout)
             part = {"kind": "preview" if block.page_only else "prose", "html": _html(tokens)}
+            if tokens and tokens[0].type == "heading_open":
+                part["id"] = _anchor(tokens[1].content, taken)
+                taken.add(part["id"])
             if tokens and tokens[0].tag == "h2":
-                part["id"] = f"part-{len(contents) + 1}"
                 contents.append({"id": part["id"], "html": _html(tokens[1:2]), "questions": []})
             parts.append(part)
     templates = jinja2.Environment(
@@ -244,6 +297,13 @@ def _page(blocks: list[_Block], handout: Path, heading: str) -> str:
     )
     page = templates.get_template("handout.html.j2")
     return page.render(heading=heading, contents=contents, parts=parts)
+
+
+def _anchor(heading: str, taken: Container[str]) -> str:
+    """ "Matrix products" is `matrix-products`, with a number after it if that is taken."""
+    words = "-".join(re.sub(r"[^\w\s-]", "", heading).lower().split()) or "part"
+    names = chain([words], (f"{words}-{number}" for number in count(2)))
+    return next(name for name in names if name not in taken)
 
 
 def _html(tokens: list[Token]) -> str:

@@ -3,6 +3,7 @@
 import inspect
 import io
 import json
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -33,6 +34,11 @@ def workspace(grader: Grader) -> dict[str, bytes]:
     """Files that students may edit travel under incoming/, so that unzipping overwrites none."""
     course, release = grader.course, Release(grader.course)
     authored = template(course) | generated(course)
+    for name in course.settings.assignments.keys() - {
+        *course.settings.offer,
+        *course.settings.given,
+    }:
+        authored.pop(f"{handouts.plots_module(name)}.py", None)
     public, answers = _public_code(release), _encoded(release.answers)
     _forbid_solutions(release, authored | public)
 
@@ -75,10 +81,11 @@ def template(course: Course) -> dict[str, bytes]:
 def generated(course: Course) -> dict[str, bytes]:
     """The stubs, and each handout as a notebook and a page."""
     files = _encoded(Release(course).starters)
+    pages = {*template(course), *(f"{assignment.name}.html" for assignment in course.offered)}
     for assignment in course.offered:
         handout = course.folder(assignment.name) / "handout.md"
         files |= handouts.render(
-            handout, assignment.name, assignment.title, _tasks(course, assignment)
+            handout, assignment.name, assignment.title, _tasks(course, assignment), pages
         )
     return files
 
@@ -100,12 +107,18 @@ def _tasks(course: Course, assignment: Assignment) -> list[handouts.Task]:
         if course.assignment_of[name] == assignment.name:
             goal = question.goal()
             signature = course.path_of(name) + _parameters(question.function)
-            summary = (inspect.getdoc(question.function) or "").partition("\n")[0]
+            doc = inspect.getdoc(question.function) or ""
+            summary = _whole_question(doc) if question.is_guessable else doc.partition("\n")[0]
             points = assignment.points.get(name)
             tasks.append(
                 handouts.Task(name, course.module_of[name], signature, summary, points, goal)
             )
     return tasks
+
+
+def _whole_question(docstring: str) -> str:
+    """As Markdown, in which options such as "a. text" are a list."""
+    return re.sub(r"(?m)^([a-z][.)]) ", r"- **\1** ", docstring) + "\n\n"
 
 
 def _parameters(function: Callable[..., Any]) -> str:

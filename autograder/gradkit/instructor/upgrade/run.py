@@ -65,7 +65,7 @@ def upgrade(root: Path, ours: Files | None = None, rearrange: Collection[str] = 
     added = [name for name in _assignments(ours) if name not in _assignments(base)]
     clashing = [name for name in added if _is_taken(name, ours, yours)]
     plan = _plan(base, yours, ours, given_up, held_back=clashing)
-    if _problem(yours, plan):  # A new question may have the name of one of the instructor's.
+    if _problem(yours, plan, added):  # A new question may have the name of the instructor's own.
         plan = _plan(base, yours, ours, given_up, held_back=added)
     if problem := _problem(yours, plan):
         for path, content in {**plan.writes, **plan.conflicts}.items():
@@ -164,8 +164,8 @@ def _without_tables(settings: bytes, assignments: list[str]) -> bytes:
     return settings.rstrip() + b"\n"
 
 
-def _problem(yours: Files, plan: Plan) -> str:
-    """Why the course would not load after the upgrade, if it would not."""
+def _problem(yours: Files, plan: Plan, added: Collection[str] = ()) -> str:
+    """Why the course would not load after the upgrade, or which name the `added` would take."""
     with tempfile.TemporaryDirectory(prefix="gradkit-") as folder:
         for path, content in (yours | plan.writes).items():
             if path not in plan.deletions:
@@ -175,6 +175,10 @@ def _problem(yours: Files, plan: Plan) -> str:
             trial.stubs, trial.mistakes, trial.unusual  # noqa: B018
         except UserError as error:
             return str(error).replace(f"{folder}/", "")
+    for name, owner in trial.assignment_of.items():
+        # Of two questions with one name the earlier keeps it, and results know them by name.
+        if owner not in added and trial.assignment_of.get(trial.path_of(name)) in added:
+            return f"{trial.path_of(name)} would be renamed {name}."
     return ""
 
 

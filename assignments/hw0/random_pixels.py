@@ -1,0 +1,135 @@
+"""How random_pixels is marked."""
+
+import numpy as np
+
+import numpy_basics
+import public
+from gradkit.authoring import Check, Question, mistake, unusual
+from shared import SIZE_1
+
+
+def choosing(r, n, height, width, shared=False):
+    return n, height, width, r.rng(shared)
+
+
+def any_size(r, least, most):
+    return choosing(r, r.integer(least, most), r.integer(3, 4), r.integer(7, 9))
+
+
+QUESTION = Question(
+    numpy_basics.random_pixels,
+    Check(
+        "pixels in the image",
+        any_size,
+        [(3, 5), (300, 900), (6, 20)],
+        points=2,
+        judge=public.lie_in_the_image,
+    ),
+    Check(
+        "every pixel equally likely",
+        choosing,
+        [(4000, 3, 3), (4000, 2, 5), (4000, 4, 3)],
+        points=3,
+        judge=public.are_equally_likely,
+    ),
+    Check(
+        SIZE_1,
+        choosing,
+        [(1, 3, 4), (2, 2, 2), (5, 1, 4), (5, 4, 1), (3, 1, 1)],
+        judge=public.lie_in_the_image,
+    ),
+    Check(
+        "a new choice each time",
+        choosing,
+        [(8, 30, 40, True), (8, 30, 40, True)],
+        judge=public.differ_between_calls,
+    ),
+    loops=False,
+)
+
+
+# Known mistakes
+
+
+@mistake("random_pixels")
+def two_rows(n, height, width, rng):
+    """The row numbers and the column numbers form two long rows. Each pixel needs a row of its
+    own, so they should stand side by side as two columns."""
+    return np.array([rng.integers(height, size=n), rng.integers(width, size=n)])
+
+
+@mistake("random_pixels")
+def one_row(n, height, width, rng):
+    """All the numbers are in one flat array. Joining flat arrays end to end adds no axis. Each
+    pixel needs a row of its own."""
+    return np.concatenate([rng.integers(height, size=n), rng.integers(width, size=n)])
+
+
+@mistake("random_pixels")
+def floats(n, height, width, rng):
+    """Pixels are used as indices, and NumPy takes only integers for that. Even 2.0 is refused.
+    Note that an array from np.zeros holds floats."""
+    pixels = np.zeros((n, 2))
+    pixels[:, 0], pixels[:, 1] = rng.integers(height, size=n), rng.integers(width, size=n)
+    return pixels
+
+
+@mistake("random_pixels")
+def columns_first(n, height, width, rng):
+    """Your pixels would fit if height and width were swapped. The row number comes first, and it
+    is the one that stays below height."""
+    return np.column_stack([rng.integers(width, size=n), rng.integers(height, size=n)])
+
+
+@mistake("random_pixels")
+def one_too_far(n, height, width, rng):
+    """Some of your numbers are 1 too large. Rows and columns count from 0, so the last row is
+    height - 1."""
+    return np.column_stack([rng.integers(height + 1, size=n), rng.integers(width + 1, size=n)])
+
+
+@mistake("random_pixels")
+def last_never_chosen(n, height, width, rng):
+    """Your numbers stop too early. Like range, rng.integers already leaves out its upper
+    limit."""
+    return np.column_stack([rng.integers(height - 1, size=n), rng.integers(width - 1, size=n)])
+
+
+@mistake("random_pixels")
+def one_draw_repeated(n, height, width, rng):
+    """One choice is repeated n times. Each pixel needs a draw of its own, and one call to rng
+    can make a whole array of draws."""
+    return np.full((n, 2), [rng.integers(height), rng.integers(width)])
+
+
+@mistake("random_pixels")
+def uneven(n, height, width, rng):
+    """Some pixels are more likely than others. Every row and column needs the same chance.
+    Rounding a random float, for example, gives the two ends only half of it."""
+    return np.round(rng.random((n, 2)) * [height - 1, width - 1]).astype(int)
+
+
+@mistake("random_pixels")
+def own_seed(n, height, width, rng):
+    """The choice does not follow the rng that is passed in. A generator with a fixed seed starts
+    with the same numbers every time that it is made."""
+    rng = np.random.default_rng(0)
+    return np.column_stack([rng.integers(height, size=n), rng.integers(width, size=n)])
+
+
+# Unusual right answers
+
+
+@unusual("random_pixels")
+def one_call(n, height, width, rng):
+    return rng.integers(0, [height, width], (n, 2), dtype=np.uint16)
+
+
+@unusual("random_pixels")
+def numbered_pixels(n, height, width, rng):
+    return np.transpose(divmod(rng.choice(height * width, n), width))
+
+
+@unusual("random_pixels")
+def scaled_floats(n, height, width, rng):
+    return (rng.random((n, 2)) * [height, width]).astype(int).tolist()
