@@ -145,15 +145,18 @@ def broken_assumptions():
 
 
 def overfitting_models():
-    """Which of these five models overfit?
+    """Which of these five polynomials overfit?
 
+    The table gives their errors. The validation rows were not used for training.
     Count a training error above 0.10 as too high, and a gap above 0.10 as too
-    large. The validation rows were not used for training.
+    large.
 
-        model               a     b     c     d     e
-        polynomial degree   1     2     4     8     12
-        training error      0.41  0.19  0.06  0.03  0.00
-        validation error    0.42  0.23  0.11  0.18  0.57
+           degree  training  validation
+        a       1      0.41        0.42
+        b       2      0.19        0.23
+        c       4      0.06        0.11
+        d       8      0.03        0.18
+        e      12      0.00        0.57
 
     Rules: Return a list of all that are right, out of "a", "b", "c", "d", "e".
     """

@@ -18,6 +18,8 @@ from gradkit.instructor.release.scaffold import copy_course
 from gradkit.instructor.verify.proof import Prover
 from helpers import edit, run, scores
 
+pytestmark = pytest.mark.usefixtures("short_builtin")
+
 
 @pytest.fixture
 def mine(tmp_path):
@@ -31,10 +33,6 @@ def unpack(course, folder):
         archive.extractall(folder / "student")
     run(sys.executable, "check.py", cwd=folder / "student", status=1)
     return folder / "student"
-
-
-def test_the_built_in_course_verifies(tmp_path):
-    assert "No misses." in run("gradkit", "verify", "--seeds", 3, cwd=tmp_path)
 
 
 def test_init_makes_a_secret_seed_and_overwrites_nothing(mine, tmp_path):

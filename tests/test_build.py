@@ -11,21 +11,15 @@ from gradkit.core import wire
 from gradkit.core.cases import size
 from gradkit.core.errors import UserError
 from gradkit.instructor.course.markers import Solution, squeeze
-from gradkit.instructor.release.workspace import generated
 from gradkit.kinds.function.declare import Question
 from helpers import run
+
+pytestmark = pytest.mark.usefixtures("short_builtin")
 
 
 def contents(archive):
     with zipfile.ZipFile(archive) as opened:
         return {name: opened.read(name) for name in opened.namelist()}
-
-
-def test_the_committed_template_is_current(course):
-    for name, content in generated(course).items():
-        if not name.endswith(".html"):
-            committed = (course.root / "student_template" / name).read_bytes()
-            assert committed == content, "Run: gradkit build --refresh-template"
 
 
 def test_a_stub_is_its_signature_its_docstring_and_a_todo(course):

@@ -280,8 +280,42 @@ def test_steps_cells_and_prose_keep_their_order(tmp_path):
     assert "1 &lt; 2" in built.page and "Sums &amp; &lt;more&gt;" in built.page
 
 
-def test_plots_is_imported_when_a_cell_uses_it(tmp_path):
-    assert "import plots" in build(tmp_path, "```python\nplots.curve()\n```").code[0]
+@pytest.mark.parametrize("module", ["plots", "plots_hw9"])
+def test_plots_is_imported_when_a_cell_uses_it(tmp_path, module):
+    assert f"import {module}\n" in build(tmp_path, f"```python\n{module}.curve()\n```").code[0]
+
+
+@pytest.mark.parametrize("gap", ["", "\n", "\n\n"])
+def test_a_hint_holds_markdown_however_it_is_spaced(tmp_path, gap):
+    hint = f"<details><summary>Hint 1</summary>{gap}Is $x$ **in** `a`{gap}</details>\n"
+    built = build(tmp_path, f"{hint}{hint}*After*")
+    shown = r"<summary>Hint 1</summary>\s*<p>Is <math.*?<strong>in</strong> <code>a</code></p>"
+    assert len(re.findall(rf"{shown}\s*</details>", built.page)) == 2
+    assert "<em>After</em>" in built.page
+    assert built.prose.count("</summary>\n\nIs $x$ **in** `a`\n\n</details>\n\n") == 2
+
+
+def test_code_in_a_hint_stays_hidden_in_it(tmp_path):
+    hint = "<details><summary>Hint</summary>\n\n```python\nsecret\n```\n\n</details>"
+    built = build(tmp_path, f"{hint}\n\n```python\nshown\n```")
+    assert hint in built.prose and "secret" not in built.code and "shown" in built.code
+
+
+def test_each_heading_has_an_anchor_of_its_own(tmp_path):
+    page = build(tmp_path, "## Matrix products\n### Why, then?\n## Fit\n## Matrix products").page
+    anchors = re.findall(r' id="([^"]+)', page)
+    assert anchors[:4] == ["matrix-products", "why-then", "fit-2", "matrix-products-2"]
+    assert len(set(anchors)) == len(anchors)
+
+
+def test_a_link_to_a_page_that_students_lack_is_plain_text(tmp_path):
+    (tmp_path / "handout.md").write_text(
+        "[`a`](hw7.html#x), [b\nc](hw8.html), [d](http://e/f.html)"
+    )
+    files = render(tmp_path / "handout.md", "hw9", "Title", TASKS, pages={"hw7.html"})
+    for content in files.values():
+        assert re.findall(rb"\w+\.html(?:#x)?", content) == [b"hw7.html#x", b"f.html"]
+    assert b"</a>, b\nc, <a" in files["hw9.html"]
 
 
 @pytest.mark.parametrize("text", [None, "", "## Only prose", "```\n::: question fit\n```"])
@@ -323,6 +357,7 @@ def test_maths_is_typeset_and_prices_are_not(tmp_path):
         ("::: question", "::: question NAME"),
         ("::: question double halve", "::: question NAME"),
         ("  ::: question double", "::: question NAME"),
+        ("<details><summary>Hint</summary>", "needs its </details>"),
         ("![x](gone.png)", "no image file gone.png"),
         (r"$\nonsense$", r"unknown command \\nonsense"),
         ("$x^$", "cannot typeset"),

@@ -56,7 +56,7 @@ def test_an_installed_gradkit_builds_and_grades(course, repository, tmp_path, or
 
     gradkit("init", "mine")
     settings = tmp_path / "mine/assignments/course.toml"
-    settings.write_text(settings.read_text().replace(', "hw2", "hw3"]', "]"))
+    settings.write_text(re.sub(r"(?m)^offer = [^\]]*", 'offer = ["hw1"', settings.read_text()))
     gradkit("build", "--course", "mine")
     shutil.make_archive(tmp_path / "hw1", "zip", tmp_path / "work")
     run("otter", "run", "-a", "dist/hw1-autograder.zip", "hw1.zip", cwd=tmp_path)

@@ -8,10 +8,11 @@ from gradkit.core.suite import score_lines
 from gradkit.instructor.course.loader import builtin_course, load_course
 from gradkit.instructor.course.samples import submission
 from helpers import lost, question, with_body, with_code, words
+from short_course import ASSIGNMENTS
 
-QUESTIONS = load_course(builtin_course()).questions
+WHOLE = load_course(builtin_course())
+QUESTIONS = {n: q for n, q in WHOLE.questions.items() if WHOLE.assignment_of[n] in ASSIGNMENTS}
 TRAINING = {name for name, each in QUESTIONS.items() if isinstance(each, Training)}
-ASSIGNMENTS = ["hw1", "hw2", "hw3"]
 
 SPOIL = """
 def spoil(value):

@@ -15,6 +15,7 @@ from gradkit.instructor.release.release import Release
 from gradkit.instructor.release.scaffold import copy_course
 from helpers import edit, lost, question, run, words, write
 
+pytestmark = pytest.mark.usefixtures("short_builtin")
 SOLUTION = """\
 import numpy as np
 

@@ -14,6 +14,7 @@ from gradkit.execution.worker.compiler import Statement, compile_module
 from gradkit.instructor.course.samples import submission
 from helpers import NO_LANDLOCK, lost, question, run, with_body, with_code, words
 
+pytestmark = pytest.mark.usefixtures("short_builtin")
 as_root = pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="needs a jail")
 
 

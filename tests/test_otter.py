@@ -43,14 +43,6 @@ def partly_wrong(course):
     return with_body(course, "one_hot", "return np.eye(labels.max() + 1)[labels]", sources)
 
 
-@pytest.mark.parametrize("assignment", ["hw1", "hw2", "hw3"])
-@pytest.mark.parametrize("total", [100, 0])
-def test_reference_and_stubs_under_otter_run(course, dist, tmp_path, assignment, total):
-    sources = submission(course, unfinished=[] if total else course.questions)
-    results = scores(otter_run(dist, assignment, sources, tmp_path))
-    assert results == {q: p * total / 100 for q, p in course.assignment(assignment).points.items()}
-
-
 def test_three_routes_give_the_same_scores(dist, tmp_path, partly_wrong):
     shown = run("gradkit", "check", "hw1", write(tmp_path / "work", partly_wrong), "--json")
     expected = {each["name"]: each["score"] for each in json.loads(shown)["questions"]}

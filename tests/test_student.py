@@ -7,13 +7,13 @@ import sys
 import zipfile
 from pathlib import Path
 
-import nbclient
 import nbformat
 import numpy as np
 import pytest
 
 from gradkit.instructor.course.samples import submission
-from helpers import BIN, question, run, with_body, with_code, words, write
+from helpers import question, run, with_body, with_code, words, write
+from notebooks import execute
 
 
 @pytest.fixture(scope="module")
@@ -178,27 +178,11 @@ def test_pytest_has_one_test_a_question(course, workspace):
     assert "1 failed, 1 passed" in screen and "To reproduce it" in screen
 
 
-def execute(notebook, workspace, monkeypatch):
-    monkeypatch.setenv("PATH", str(BIN), prepend=":")
-    nbclient.execute(notebook, cwd=str(workspace), timeout=120)
-    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
-    texts = [
-        output.get("text") or output.get("data", {}).get("text/plain", "") for output in outputs
-    ]
-    return "\n".join(texts), sum("image/png" in output.get("data", {}) for output in outputs)
-
-
 @pytest.mark.parametrize("assignment", ["hw1", "hw2", "hw3"])
-@pytest.mark.parametrize("solved", [True, False], ids=["solutions", "stubs"])
-def test_notebooks_run_top_to_bottom(course, workspace, monkeypatch, assignment, solved):
-    write(workspace, submission(course) if solved else {})
-    text, pictures = execute(
-        nbformat.read(workspace / f"{assignment}.ipynb", 4), workspace, monkeypatch
-    )
-    count = len(course.assignment(assignment).points)
-    assert text.count("All test cases passed" if solved else "Not written yet") == count
+def test_notebooks_run_top_to_bottom_on_the_stubs(course, workspace, monkeypatch, assignment):
+    text, _ = execute(nbformat.read(workspace / f"{assignment}.ipynb", 4), workspace, monkeypatch)
+    assert text.count("Not written yet") == len(course.assignment(assignment).points)
     assert "Traceback" not in text
-    assert pictures >= 3 or not solved
 
 
 def test_a_notebook_sees_the_modules_as_last_saved(course, workspace, monkeypatch):

@@ -21,6 +21,7 @@ from gradkit.instructor.release.workspace import workspace as student_files
 from helpers import ENV, edit, gradescope, question, run, run_autograder, words, write
 from leaks import leaked
 
+pytestmark = pytest.mark.usefixtures("short_builtin")
 ALL = '["hw1", "hw2", "hw3"]'
 # Runs a script, and kills it just before its n-th change to a file or folder.
 KILLED = """

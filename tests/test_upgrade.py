@@ -14,6 +14,7 @@ from gradkit.instructor.upgrade.merge import merge
 from gradkit.instructor.upgrade.run import open_conflicts, upgrade
 from helpers import edit, run
 
+pytestmark = pytest.mark.usefixtures("short_builtin")
 TOML, CHECKS = SETTINGS.as_posix(), "assignments/hw1/shared.py"
 SOLUTION = "solutions/outputs.py"
 

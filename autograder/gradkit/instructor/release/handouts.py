@@ -234,9 +234,10 @@ def _step(task: Task) -> str:
     if task.points is None:
         return f"`{task.signature}` in `{task.module}.py` is not graded."
     points = f"{task.points:g}\N{NO-BREAK SPACE}point{'' if task.points == 1 else 's'}"
+    bar = re.sub(r'"[^"]*"', r"`\g<0>`", task.bar)  # Typographic quotes would not be Python.
     return (
         f"**Write `{task.signature}`** in `{task.module}.py` ({points})\n\n"
-        f"{task.summary} {task.bar}".rstrip()
+        f"{task.summary} {bar}".rstrip()
         + f"\n\nCheck it: `python check.py {task.name}`"
     )
 
