@@ -7,16 +7,19 @@ import zipfile
 
 def answer_lines(course_folder):
     """For each function, the lines between its markers that are long enough to be its own."""
-    found = {}
+    found, given = {}, set()
     for path in (course_folder / "solutions").glob("*.py"):
         name, is_inside = None, False
         for line in path.read_text().splitlines():
             name = match[1] if (match := re.match(r"def (\w+)", line)) else name
             if "SOLUTION" in line:
                 is_inside = "BEGIN" in line
-            elif is_inside and len(_bare(line)) >= 14 and re.search(r"return|=", line):
+            elif "# GIVEN" in line:
+                given.add(_bare(line.partition("#")[0]))
+            elif is_inside and len(_bare(line)) >= 14 and re.search(r"return (?!\w+$)|=", line):
                 found.setdefault(_bare(line), set()).add(name)
-    return {line: names.pop() for line, names in found.items() if len(names) == 1}
+    own = {line: names for line, names in found.items() if line not in given}
+    return {line: names.pop() for line, names in own.items() if len(names) == 1}
 
 
 def leaked(course_folder, archive):

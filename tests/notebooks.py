@@ -8,6 +8,7 @@ from helpers import BIN
 def execute(notebook, workspace, monkeypatch):
     """Give the text that it shows, and the number of its pictures."""
     monkeypatch.setenv("PATH", str(BIN), prepend=":")
+    monkeypatch.delenv("PYTHONPATH", raising=False)  # It would come before the workspace.
     nbclient.execute(notebook, cwd=str(workspace), timeout=120)
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     texts = [
