@@ -82,6 +82,7 @@ def test_the_commands_in_the_docs_run(course, page, tmp_path):
     assert run("bash", "-ec", "\n".join(shown_commands(page)), cwd=tmp_path)
     if "gradkit demo" in shown_commands(page):
         assert len(list(tmp_path.glob("demo/hw?/index.html"))) == 3
+        assert len(list(tmp_path.glob("demo/dist/*-autograder.zip"))) == 3
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

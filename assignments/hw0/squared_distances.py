@@ -71,6 +71,13 @@ def wrong_middle_term(points, centres, *, times):
 
 
 @mistake("squared_distances")
+def centres_not_transposed(points, centres):
+    """The coordinates of a point meet the wrong axis of centres. In a matrix product, the last
+    axis on the left meets the first on the right, and both must have length d."""
+    return np.sum(points**2, axis=1)[:, None] - 2 * points @ centres + np.sum(centres**2, axis=1)
+
+
+@mistake("squared_distances")
 def both_sums_flat(points, centres):
     """The points' sums of squares do not line up with the rows of the result. An array of shape
     (n,) acts as a row. One number for each row needs shape (n, 1)."""
