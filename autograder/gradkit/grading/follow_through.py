@@ -121,9 +121,9 @@ class Grading:
         """First for the wrong functions that it used, and then for the right ones too."""
         suite, (wrong, right, _) = failed.suite, failed.replaced
         more = {other for other in faulty - wrong if self._may_replace(other, suite.name, hidden)}
-        if more and not suite.is_slow:  # A slow question gets both kinds at once.
+        if more:
             return Replaced(wrong | more, right)
-        if not more and not suite.may_blame_right_functions(failed.runs):
+        if not suite.may_blame_right_functions(failed.runs):
             return failed.replaced
         passing = {
             other
@@ -132,7 +132,7 @@ class Grading:
             and self.verdict(other, hidden, chain).passed
             and self._may_replace(other, suite.name, hidden)
         }
-        return Replaced(wrong | more, (right | passing) - wrong)
+        return Replaced(wrong, (right | passing) - wrong)
 
     def _is_faulty(self, other: str, chain: tuple[str, ...], hidden: bool) -> bool:
         """Of two questions that use each other, the earlier takes the blame."""

@@ -86,7 +86,8 @@ class Ladder:
             change += f", and the same again in line {listed(lines)}"
         claim, known = f"With {change}, {repair.effect}.", ""
         if repair.remaining and repair.is_complete:
-            known = f"With only the last slip left, the results match a known mistake: {repair.remaining.hint}"
+            known = "With only the last slip left, the results match a known mistake: "
+            known += repair.remaining.hint
         elif repair.remaining:
             known = f"The results then match a known mistake: {repair.remaining.hint}"
         elif not repair.is_complete:

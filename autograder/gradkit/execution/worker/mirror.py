@@ -132,6 +132,8 @@ class Mirror:
             if type(value) is np.ndarray and value.dtype.kind == "f":
                 return ["data", value]  # It is copied as it is sent.
             return ["scalar" if isinstance(value, np.number) else "data", to_wire(value)]
+        if isinstance(value, np.random.Generator):  # It arrives as a new one, seeded from this.
+            return ["data", value]
         if id(value) in self._objects.numbers:
             return ["object", self._objects.numbers[id(value)]]
         if type(value) in _CONTAINERS.values():

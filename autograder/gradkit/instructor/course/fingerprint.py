@@ -42,11 +42,10 @@ def _checks(
 ) -> str:
     """Deadlines, handouts, comments and later assignments do not count."""
     reached = {*assignment.needs, *modules}
-    questions = [
-        course.questions[name] for name, module in course.module_of.items() if module in reached
-    ]
+    names = [name for name, module in course.module_of.items() if module in reached]
+    questions = [course.questions[name] for name in names]
     texts = [_solution(course, module, is_public) for module in sorted(reached)]
-    for owner in sorted({course.assignment_of[question.name] for question in questions}):
+    for owner in sorted({course.assignment_of[name] for name in names}):
         texts.append(_deciding_code(course.folders[owner], with_mistakes=not is_public))
     parts: list[object] = [course.settings.limits, assignment.points]
     parts += course.packages[assignment.name]
