@@ -5,6 +5,7 @@ Usage: python benchmarks/calibrate.py [--students N] [--jobs N] [QUESTION ...]
 Each benchmarks/recipes*.py has RECIPES: for each question, its solutions by label.
 """
 
+import re
 import statistics
 import sys
 from collections.abc import Callable
@@ -75,7 +76,8 @@ def calibrate(students: int, name: str, label: str) -> str:
 @click.argument("questions", nargs=-1)
 @click.option("--students", default=100, show_default=True, help="For each solution.")
 @click.option("--jobs", type=int, help="Processes. By default, one for each core.")
-def main(questions: tuple[str, ...], students: int, jobs: int | None) -> None:
+@click.option("--only", default="", help="A pattern for the labels of the solutions.")
+def main(questions: tuple[str, ...], students: int, jobs: int | None, only: str) -> None:
     recipes = recipes_by_question()
     if unknown := sorted(set(questions) - set(recipes)):
         raise click.UsageError(f"There are no recipes for {', '.join(unknown)}.")
@@ -84,6 +86,7 @@ def main(questions: tuple[str, ...], students: int, jobs: int | None) -> None:
     )
     names = questions or recipes
     pairs = [(name, label) for name in names for label in (REFERENCE, *recipes[name][1])]
+    pairs = [pair for pair in pairs if re.search(only, pair[1])]
     with ProcessPoolExecutor(jobs) as pool:
         for line in pool.map(partial(calibrate, students), *zip(*pairs)):
             print(line, flush=True)

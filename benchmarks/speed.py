@@ -141,9 +141,12 @@ def against_otter(course: Course, students: int, rerun: int) -> None:
 
 def other_commands(rerun: int) -> None:
     table("Command", "Time")
-    for command in ("--help", "verify --quick", "verify", "build", "demo"):
+    for command in ("--help", "verify hw1", "build", "demo"):
         row(f"`gradkit {command}`", f"{seconds(f'gradkit {command}'):.2f} s")
-    row("`check.py`, all 45 questions", f"{seconds('python check.py', 'student', 3):.2f} s")
+    row(
+        "`check.py`, the whole course, all right",
+        f"{seconds('python check.py', 'student', 3):.2f} s",
+    )
     for folder, size in (("demo/submissions/hw1", 12), ("large", rerun)):
         out = "out" if folder == "large" else "demo/hw1"
         shutil.rmtree(f"{out}/feedback")

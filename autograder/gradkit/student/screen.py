@@ -5,6 +5,8 @@ from gradkit.core.text import paragraphs
 from gradkit.student import terminal
 from gradkit.student.workspace import Workspace
 
+_MAX_LISTED = 5
+
 
 def focus(result: Result) -> QuestionResult | None:
     unfinished = [question for question in result["questions"] if question["state"] != "passed"]
@@ -13,8 +15,9 @@ def focus(result: Result) -> QuestionResult | None:
 
 def first(workspace: Workspace, result: Result, is_watching: bool = False) -> str:
     questions, wrong = result["questions"], focus(result)
-    # An accuracy check's margin is worth seeing even when it passes.
-    shown = [wrong] if wrong else [q for q in questions if q["metric"] or len(questions) == 1]
+    # An accuracy check's margin is worth seeing even when it passes, if there is room.
+    scored = [q for q in questions if q["metric"] or len(questions) == 1]
+    shown = [wrong] if wrong else scored if len(scored) <= _MAX_LISTED else []
     parts = [_overview(workspace, result, is_watching)] if len(questions) > 1 else []
     details = [terminal.detail(q, workspace.place(q["name"]), q["ladder"][0]) for q in shown]
     notes = terminal.notes(result)
@@ -39,11 +42,12 @@ def more(question: QuestionResult | None, shown: int) -> str:
 
 def _overview(workspace: Workspace, result: Result, is_watching: bool) -> str:
     lines, wrong = {}, focus(result)
+    width = max(map(len, workspace.assignments.values()))
     for name, points in workspace.assignments.items():
         questions = [question for question in result["questions"] if question["name"] in points]
         if questions:
             title = workspace.manifest["assignments"][name]["title"]
-            lines[name] = terminal.progress(name, title, questions)
+            lines[name] = terminal.progress(name, title, questions, width)
     if is_watching and wrong and wrong["state"] == "wrong":  # The feedback needs the room.
         return lines[workspace.owner(wrong["name"])]
     if len(lines) > 1 or is_watching:
@@ -60,5 +64,9 @@ def _next_step(workspace: Workspace, result: Result) -> str:
     if wrong:
         return ""
     whole = [name for name, points in workspace.assignments.items() if set(points) <= set(names)]
+    if len(whole) > _MAX_LISTED:
+        return (
+            f"Every check passes. To hand in {whole[-1]}, for example: python submit.py {whole[-1]}"
+        )
     steps = "".join(f"\n  python submit.py {name}" for name in whole)
     return f"Every check passes. To hand in:{steps}" if whole else "Next: python check.py"

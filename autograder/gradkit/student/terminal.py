@@ -85,10 +85,11 @@ def notes(result: Result) -> list[str]:
     return [fill(f"Note: {note}") for note in result["notes"]]
 
 
-def progress(name: str, title: str, questions: list[QuestionResult]) -> str:
+def progress(name: str, title: str, questions: list[QuestionResult], width: int) -> str:
+    """`width` is the length of the longest bar."""
     bar = "".join(paint(MARKS[question["state"]], question["state"]) for question in questions)
     passed = sum(question["state"] == "passed" for question in questions)
-    return f"{name:4} [{bar}]{' ' * (16 - len(questions))} {passed:2}/{len(questions)}  {title}"
+    return f"{name:4} [{bar}]{' ' * (width - len(questions))} {passed:2}/{len(questions)}  {title}"
 
 
 def legend() -> str:
