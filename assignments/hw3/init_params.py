@@ -53,8 +53,8 @@ def drawn(sizes, weights):
 
 @mistake("init_params")
 def weights_equal(sizes, rng):
-    """Units that start with equal weights get equal gradients, and always stay equal. Each weight
-    needs its own random number."""
+    """Hidden units that start alike get the same gradients, and so stay alike. Each weight needs
+    its own random number."""
     return drawn(sizes, lambda k, d: np.zeros((k, d)))
 
 

@@ -90,8 +90,8 @@ def averaged_twice(params, X, Y, activation, output):
 
 @mistake("network_loss", two=[True, False])
 def gradients_summed(params, X, Y, activation, output, *, two):
-    """The loss is right, but the gradients lack the factor 1/n of its mean. The `_grad` functions
-    of hw1 include every factor of their losses."""
+    """The loss is right, but the gradients grow with the number of examples. The `_grad` functions
+    of hw1 include every factor of their losses, such as the 1/n of the mean."""
     loss, grads = right(params, X, Y, activation, output)
     return loss, [grad * len(X) / (1 if two or output != "linear" else 2) for grad in grads]
 

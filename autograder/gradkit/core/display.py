@@ -27,7 +27,8 @@ def show(value: Any, depth: int = 0) -> str:
     if isinstance(value, np.ndarray):
         if value.ndim > 4:
             return f"<an array of shape {value.shape}>"
-        options: dict[str, Any] = {"threshold": 60, "edgeitems": 2, "max_line_width": WIDTH - 16}
+        options: dict[str, Any] = {"edgeitems": 2, "max_line_width": WIDTH - 16}
+        options["threshold"] = 60 if value.ndim < 2 or len(value) <= 12 else 12
         return np.array2string(value, separator=", ", formatter={"float_kind": show}, **options)
     if isinstance(value, list):
         if depth > 2:

@@ -27,6 +27,9 @@ class Variable(NamedTuple):
     value: Value
 
 
+LEFT_OUT = Variable("", 0, "", Value("", ""))  # stands for the later passes of a loop
+
+
 class Operand(NamedTuple):
     code: str
     value: Value

@@ -47,9 +47,7 @@ def partial_credit(final: Verdict, edited: Verdict | None, slip_credit: float) -
         offers.append(Credit(sum(parts.values()), "right parts of the result", reason))
     if edited:
         outcome = "makes your code right" if edited.passed else "makes more checks pass"
-        reason = (
-            f"One small change {outcome}, so you get {slip_credit:.0%} of what it would earn then."
-        )
+        reason = f"One small change {outcome}, so you get {slip_credit:.0%} of what the changed code earns."
         offers.append(Credit(slip_credit * edited.share, "one small slip", reason))
     return max(offers, default=None)
 
@@ -88,6 +86,8 @@ def explanation(checks: list[CheckResult], final: Verdict, points: float) -> str
     if passed:
         sentences.append(f"These checks earn points: {listed(passed)}.")
     elif not final.passed_first_check and len(final.suite.weights) > 1:
-        sentences.append(f'No check earns points until "{final.suite.weights[0].check}" passes.')
-    sentences += [check["note"] for check in earned if "note" in check]
+        sentences.append(f'The checks earn none, because "{final.suite.weights[0].check}" fails.')
+    for check in earned:
+        if "note" in check:
+            sentences.append(f"Partial credit adds {check['points']:g}. {check['note']}")
     return " ".join(sentences)

@@ -33,7 +33,7 @@ def diagnose(
         return seen
     known = recognise(run, source.known_mistakes(run.suite.name))
     if known:
-        first = seen.hint if fault else failure.seen
+        first = faults.describe(fault, limits, explain=False).hint if fault else failure.seen
         return Diagnosis(known.id, f"{first} {known.hint}".strip())
     is_ordinary = check == run.suite.weights[0].check
     is_needless = is_ordinary if fault else is_located or failure.symptom

@@ -3,7 +3,7 @@
 import re
 
 _SYNTAX = {
-    r"expected ':'": "A line that starts a block, such as `if`, `for` or `else`, ends with a colon.",
+    r"expected ':'": "A colon must come right after `else`, or after the condition of `if`, `elif` or `while`, and at the end of `for` and `def`.",
     r"was never closed": "Each bracket that opens must also close.",
     r"unmatched '|does not match opening": "Each closing bracket needs an opening one of its kind.",
     r"Maybe you meant '=='|cannot assign to": "`=` stores a value in a name, and `==` compares.",
@@ -21,7 +21,7 @@ _SYNTAX = {
 _NAMES = {
     r"name '(\w+)' is not defined": r"Nothing called `\1` has been assigned or imported here.",
     r"(?:local|free) variable '(\w+)'": (
-        r"This function assigns to `\1`, so the name is its own variable, which has no value yet."
+        r"This function assigns to `\1`, so `\1` is a local variable. It has no value yet at this point."
     ),
     r"module '([\w.]+)' has no attribute '(\w+)'": r"`\1` has nothing called `\2`.",
     r"NoneType": "A value here is None, which is what a function gives when it returns nothing.",
@@ -43,8 +43,7 @@ _NAMES = {
 _CALLS = {
     r"'str' object is not callable": "A name in quotes is only text, and cannot be called.",
     r"object is not callable": (
-        "Round brackets after a value call it, and this value is no function. An index needs "
-        "square brackets, and a product needs `*`."
+        "Round brackets after a value call it, but this value is not a function."
     ),
     r"Cannot interpret '.*' as a data type|Field elements must be": (
         "A shape is one argument, a tuple such as `(2, 3)`. NumPy reads the next one as a type."
@@ -101,19 +100,21 @@ _SHAPES = {
     r"zero-size array|empty sequence|iterable argument is empty|from empty list": "It has no entries.",
 }
 _TYPES = {
-    r"truth value of an array": "`if`, `and`, `or`, `max` and `min` take one value, not an array.",
+    r"truth value of an array": "A single True or False is needed here, and an array holds several.",
     r"only integer scalar arrays": "This needs one whole number, and was given an array.",
     r"converted to (a )?Python scalar": "This needs one number, and was given an array.",
     r"bitwise_xor|for \^": "In Python, a power is written with `**`, not `^`.",
     r"ufunc 'bitwise_(and|or)'|for [&|]": "`&` and `|` join masks, and come before `<` and `>`.",
     r"boolean (subtract|negative)": "A mask holds True and False. Make it numbers before using `-`.",
-    r"can't multiply sequence|can only concatenate|type\(s\) for .*'(list|tuple)'|unary .*'list'": (
+    r"can only concatenate str": "`+` joins text only to other text.",
+    r"can only concatenate": "For a list or a tuple, `+` joins two of the same kind. It does not add entries.",
+    r"can't multiply sequence|type\(s\) for .*'(list|tuple)'|unary .*'list'": (
         "A list or tuple is not an array, so Python cannot do arithmetic on its entries at once."
     ),
     r"indices must be .* not str": "A list is indexed by position. Only a dict has names as keys.",
     r"list indices must be .* not tuple": "A list takes one index at a time, unlike an array.",
     r"'(numpy.)?float\d*' object cannot be interpreted|indices must be|only integers, slices|must be of integer": (
-        "An index, a size or a count must be an integer. A float such as 2.0 is not, and `/` gives floats."
+        "An index, a size or a count must be an integer. Even 2.0 is not one."
     ),
     r"cannot be interpreted as an integer": "This needs one whole number.",
     r"'(int|float|numpy.\w+\d+)' object is not iterable|iteration over a 0-d": (

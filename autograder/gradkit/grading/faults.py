@@ -4,9 +4,8 @@ import re
 from collections.abc import Container
 
 from gradkit.core.question_rules import BROKEN_RULE
-from gradkit.core.reply import Fault, Frame, printable
+from gradkit.core.reply import Fault
 from gradkit.core.suite import Diagnosis
-from gradkit.core.text import indent
 from gradkit.execution.scratch import MAX_FILES
 from gradkit.execution.submission import CompiledSubmission
 from gradkit.grading.exceptions import meaning
@@ -57,14 +56,15 @@ def is_unfinished(fault: Fault | None) -> bool:
     return bool(fault and fault.kind == "NotImplementedError")
 
 
-def describe(fault: Fault, limits: dict[str, float]) -> Diagnosis:
-    """The fault's short id, and a sentence or two."""
+def describe(fault: Fault, limits: dict[str, float], explain: bool = True) -> Diagnosis:
+    """The fault's short id, and a sentence or two. To `explain` is to say what an error means."""
     if fault.kind in _WORDS:
         words = _WORDS[fault.kind].format(message=fault.message, max_files=MAX_FILES, **limits)
         if fault.kind == "syntax":
-            words = f"{words} {meaning(fault.kind, fault.message)}".strip()
+            words = f"{words.replace('?.', '?')} {meaning(fault.kind, fault.message)}".strip()
         return Diagnosis(_IDS.get(fault.kind, fault.kind), words)
-    error = f"{fault.kind}: {_NOISE.sub('', fault.message).strip()}".rstrip(":. ") + "."
+    error = f"{fault.kind}: {_NOISE.sub('', fault.message).strip()}".rstrip(":. ")
+    error += "" if error.endswith("?") else "."
     if _REMOVED.search(fault.message):
         return Diagnosis(
             "removed-from-numpy", f"Your code uses a name that NumPy has removed. {error}"
@@ -74,16 +74,9 @@ def describe(fault: Fault, limits: dict[str, float]) -> Diagnosis:
     if fault.kind == "FileNotFoundError":
         rule = "Only .py files are handed in, and your code starts in an empty scratch folder."
         return Diagnosis("no-such-file", f"Your code raised {error} {rule}")
-    return Diagnosis("exception", f"Your code raised {error} {meaning(*fault[:2])}".strip())
-
-
-def trace(frames: tuple[Frame, ...], submission: CompiledSubmission) -> str:
-    """A traceback cut to the student's own files."""
-    lines = []
-    for frame in {frame[:2]: frame for frame in frames}.values():
-        if frame.module in submission.sources:
-            lines += [frame.place, f"  {printable(submission.line(frame)[:200])}"]
-    return indent(lines)
+    return Diagnosis(
+        "exception", f"Your code raised {error} {meaning(*fault[:2]) * explain}".strip()
+    )
 
 
 def top_level_notes(

@@ -30,7 +30,7 @@ _NATURAL = 2.55  # An edit that mends only a part is believed up to this cost.
 class Repair:
     spans: list[Span]
     edits: int
-    effect: str  # what was seen after the edits, in words that follow "With it,"
+    effect: str  # what was seen after the edits, in words that follow "with which"
     is_complete: bool = False
     remaining: KnownMistake | None = None
 
@@ -170,6 +170,8 @@ class _Investigation:
         if not (edited.failures and edited.failures.keys() <= run.failures.keys()):
             return None
         has_raised = any(each.first_failure[1].fault for each in (run, edited))
+        if failure.fault and self._is_at(candidate, failure.fault):
+            return None  # The exception's own place and operands say more.
         if check not in edited.failures:
             remaining = None if has_raised else recognise(edited, known)
             return Repair([], 1, f'"{check}" passes', remaining=remaining)
@@ -183,6 +185,10 @@ class _Investigation:
         if remaining and candidate.closeness > 0.75 and not recognise(run, known):
             return Repair([], 1, "the results come closer", remaining=remaining)
         return None
+
+    def _is_at(self, candidate: Candidate, fault: Fault) -> bool:
+        lines = {span[:2] for span in self._version(candidate.path).spans}
+        return any(frame[:2] in lines for frame in fault.frames)
 
     def _choose_nearest(self, candidates: list[Candidate]) -> None:
         def weight(candidate: Candidate) -> float:

@@ -32,7 +32,7 @@ def spots(spans: list[Span], submission: CompiledSubmission) -> list[Spot]:
                 "column": max(start, 0),
                 "what": _clean(what, 80),
             }
-            found += [spot] * (spot not in found)
+            found.append(spot)
     return found
 
 
@@ -62,13 +62,16 @@ def variables(inspection: Inspection, submission: CompiledSubmission) -> str:
     lines = []
     recorded = inspection.variables[:_MAX_VARIABLES]
     for (module, number), changed in groupby(recorded, lambda each: each[:2]):
+        if not number:
+            lines.append("      ... (lines that repeat are left out)")
+            continue
         lines.append(_clean(f"{number:>4}  {submission.line(Frame(module, number, ''))}", WIDTH))
         for each in changed:
             text = f"{_clean(each.name, 30)}: {_described(each.value, 3 * WIDTH)}"
             lines += textwrap.wrap(text, WIDTH, initial_indent=" " * 8, subsequent_indent=" " * 10)
-    is_cut = any(line[6:].startswith(("for ", "while ")) for line in lines)
-    heading = "Your variables, line by line" + " (at most two passes of each loop)" * is_cut
-    return "\n".join([f"{heading}:", *lines]) if lines else ""
+    return (
+        "\n".join(["Your variables, after each line that changes them:", *lines]) if lines else ""
+    )
 
 
 def _described(value: Value, room: int) -> str:

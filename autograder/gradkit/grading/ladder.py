@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from gradkit.core.inspection import Span
+from gradkit.core.reply import printable
 from gradkit.core.result import Spot
 from gradkit.core.text import listed, paragraphs, printout, wrap
 from gradkit.execution.submission import CompiledSubmission
-from gradkit.grading import faults, inside
+from gradkit.grading import inside
 from gradkit.grading.findings import Findings, Repair
 from gradkit.kinds.suite import SuiteRun
 
@@ -73,26 +74,26 @@ class Ladder:
         )
         return list(filter(None, steps)), whole
 
-    def _repaired(self, repair: Repair, spots: list[Spot]) -> Place:
+    def _repaired(self, repair: Repair, found: list[Spot]) -> Place:
+        spots = _without_overlaps(found)
+        shown = _without_overlaps(found[: repair.edits])
         blocks = []
-        for spot in spots[: repair.edits]:
+        for spot in shown:
             blocks.append(wrap(f"{_name(spot)}. Look at {spot['what']}:"))
             blocks.append(inside.underlined(spot, self.submission))
-        change = "small changes in those places" if blocks[2:] else "one small change there"
-        if repair.edits > 1 and not blocks[2:]:
-            change = "small changes there"
-        elif spots[repair.edits :]:
-            lines = sorted({str(spot["line"]) for spot in spots[repair.edits :]})
-            change += f", and the same again in line {listed(lines)}"
-        claim, known = f"With {change}, {repair.effect}.", ""
-        if repair.remaining and repair.is_complete:
-            known = "With only the last slip left, the results match a known mistake: "
+        change = "is a small change" if repair.edits == 1 else "are small changes"
+        where = "in these places" if shown[1:] else "here"
+        again = sorted({spot["line"] for spot in spots if spot not in shown})
+        if again:
+            where += f", and again in line {listed(list(map(str, again)))},"
+        claim = f"There {change} {where} with which {repair.effect}."
+        known = ""
+        if repair.remaining and not repair.is_complete:
+            known = f"With that change, the results match a known mistake: {repair.remaining.hint}"
+        elif repair.remaining and len({spot["line"] for spot in shown}) == repair.edits == 2:
+            known = "With the first change alone, the results match a known mistake: "
             known += repair.remaining.hint
-        elif repair.remaining:
-            known = f"The results then match a known mistake: {repair.remaining.hint}"
-        elif not repair.is_complete:
-            claim = f"{claim[:-1]}, but the question still fails."
-        looks = [f"Look at {s['what']}: `{s['code'][:60]}` in {_name(s)}." for s in spots[:2]]
+        looks = [f"Look at {s['what']}: `{s['code'][:60]}` in {_name(s)}." for s in shown[:2]]
         sentence = " ".join([*looks, *([claim, known] if known else [])])
         return Place(spots, "\n".join([*blocks, wrap(claim)]), sentence, wrap(known))
 
@@ -134,9 +135,31 @@ class Ladder:
         fault, inspection = self.run.first_failure[1].fault, self.findings.inspection
         if not fault or self.run.hidden or not (self.findings.repair or fault.frames[1:]):
             return ""
-        trace = faults.trace(fault.frames, self.submission)
-        operands = inside.operands(inspection) if inspection and self.findings.repair else ""
-        return f"Python stopped here:\n{trace}\n{operands}".rstrip() if trace else ""
+        lines = []
+        failed = inspection.failed if inspection and self.findings.repair else None
+        for frame in {frame[:2]: frame for frame in fault.frames}.values():
+            if frame.module in self.submission.sources:
+                lines += [f"  {frame.place}", f"    {printable(self.submission.line(frame)[:200])}"]
+                if inspection and failed and failed[:2] == frame[:2]:
+                    lines.append(inside.operands(inspection))
+        return "\n".join(["Python stopped here:", *filter(None, lines)]) if lines else ""
+
+
+def _without_overlaps(spots: list[Spot]) -> list[Spot]:
+    """Edits to one expression mend one slip, whose kind is then not known."""
+    kept: list[Spot] = []
+    for spot in spots:
+        for position, other in enumerate(kept):
+            starts = [each["column"] for each in (spot, other)]
+            ends = [each["column"] + len(each["code"]) for each in (spot, other)]
+            if _name(spot) == _name(other) and max(starts) < min(ends):
+                wider = max(other, spot, key=lambda each: len(each["code"]))
+                is_same = spot["what"] == other["what"]
+                kept[position] = wider if is_same else {**wider, "what": "this expression"}
+                break
+        else:
+            kept.append(spot)
+    return kept
 
 
 def _name(spot: Spot) -> str:

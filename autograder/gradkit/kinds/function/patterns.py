@@ -120,7 +120,10 @@ def _difference(e: Evidence) -> str:
     if not pair or pair[0].size == 1:
         return f"{e.subject} has the wrong value."
     wrong = np.count_nonzero(~close_entries(*pair, tolerance=e.shown.case.tolerance))
-    return f"{e.subject} has the right shape, but {wrong} of its {pair[0].size} entries differ."
+    verb = "is" if wrong == 1 else "are"
+    return (
+        f"{e.subject} has the right shape, but {wrong} of its {pair[0].size} entries {verb} wrong."
+    )
 
 
 # What is wrong with the value.
@@ -197,7 +200,7 @@ def _not_finite(e: Evidence) -> Finding | None:
 def _constant(e: Evidence) -> Finding | None:
     values = np.unique(np.concatenate([[], *(sample.got.ravel() for sample in e.samples)]))
     if len(values) == 1 and len(e.samples) > 1 and e.is_complete:
-        return "constant", f"{e.subject} holds only {values[0]:g} in this check."
+        return "constant", f"{e.subject} is always {values[0]:g} in this check."
     return None
 
 
@@ -217,7 +220,10 @@ def _multiple(e: Evidence) -> Finding | None:
     samples = [sample for sample in e.samples if sample.expected.any()]
     ratios = np.array([np.vdot(g, want) / np.vdot(want, want) for g, want, _ in samples])
     proportional = all(close(s.got, ratio * s.expected) for s, ratio in zip(samples, ratios))
-    if not proportional or len(samples) < 2 or not ratios.all():
+    keeps_zeros = not any(sample.got.any() for sample in e.samples if not sample.expected.any())
+    if not (proportional and keeps_zeros and e.is_complete) or len(samples) < 2:
+        return None
+    if not ratios.all() or np.allclose(ratios, 1, 1e-3, 0):
         return None
     if np.allclose(ratios, ratios[0], 1e-4, 0):
         named = [text for factor, text in _FACTORS.items() if np.allclose(ratios, factor, 1e-4, 0)]
@@ -228,7 +234,10 @@ def _multiple(e: Evidence) -> Finding | None:
             if np.allclose(scale, 1, 1e-4, 0):
                 return "constant-multiple", f"{e.subject} is too {verb} by a factor of {count}."
     if sum(sample.got.size > 1 for sample in samples) > 1:
-        return "wrong-scale", f"{e.subject} is a multiple of the expected one. The factor varies."
+        return (
+            "wrong-scale",
+            f"{e.subject} is a multiple of the expected one. Other inputs give other factors.",
+        )
     return None
 
 
@@ -312,7 +321,7 @@ def _one_row(e: Evidence) -> Finding | None:
     ):
         return (
             "one-row-only",
-            "It passes each public input with one row, and none in this check with more.",
+            "It is right on the public inputs with one row. With more rows, it is wrong in this check.",
         )
     return None
 

@@ -147,7 +147,7 @@ def _other_randomness(code: Code, node: ast.Call, name: str, owner: Any) -> Iter
             yield code.replace(node.func, f"{rng}.{name}", 0.8, what, node)
         older = {"randn": "standard_normal", "rand": "random", "random": "standard_normal"}
         if name in older:
-            yield code.replace(node, f"{rng}.{older[name]}(({arguments}))", 1, what)
+            yield code.replace(node, f"{rng}.{older[name]}(({arguments}))", 1, _ROUTINE)
         if name in ("arange", "range", "integers", "choice", "sorted", "sort") and node.args:
             for each in node.args[:2]:
                 shuffled = f"{rng}.permutation({code.source(each)})"
@@ -173,7 +173,13 @@ def _axes(code: Code, node: ast.Call, name: str, subject: ast.expr) -> Iterator[
         for keep in ("False", "True"):
             options = [f"axis={other}", *([f"keepdims={keep}"] if keep == "True" else [])]
             if (other, keep) != (axis, keeps) or node is code.failed:
-                what = f"the axis of this {name}" if other != axis else "the shape of this result"
+                what = (
+                    f"the axis of this {name}"
+                    if other != axis
+                    else f"the `keepdims` of this {name}"
+                )
+                if (other, keep) == (axis, keeps) or given.keys() & {"dim", "keepdim"}:
+                    what = "this call"
                 cost = 1 + 0.3 * (other != axis and keep != keeps) + 0.3 * ("," in other)
                 new = f"{routine}({', '.join([*args, *options, *rest])})"
                 yield code.replace(node, new, cost, what, change=(other, keep))

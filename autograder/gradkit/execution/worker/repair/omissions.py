@@ -8,10 +8,10 @@ import numpy as np
 
 from gradkit.execution.worker.repair.code import Code, Edit, dimensions, is_numeric, is_whole
 
-_STEP = "this value, which needs one more step"
+_STEP = "whether a step is missing here"
 _SHAPE = "the shape of this value"
 _TYPE = "the type of this value"
-_SCALE = "the scale of this value"
+_SCALE = "whether a factor is missing here"
 _FOR_NUMBERS = {
     **{"np.abs({})": 2.6, "np.sqrt({})": 2.4, "{} ** 2": 2.4, "1 - {}": 2.4, "1 / {}": 2.8},
     **{"np.exp({})": 2.6, "np.log({})": 2.6, "np.log2({})": 2.9, "np.tanh({})": 2.8},
@@ -93,7 +93,7 @@ def _steps(code: Code, node: ast.expr, value: Any) -> Iterator[tuple[str, float,
     for name in [*local, *(name for name, count in code.functions.items() if count == 1)]:
         yield f"{name}({{}})", 1.5 if name in code.unused else 2.3, _STEP
     if not dimensions(value):
-        yield "np.array([{}])", 2.4, _SHAPE
+        yield "np.array([{}])", 2.4, "this value"
         return
     yield from ((new, cost, _STEP) for new, cost in _FOR_ARRAYS.items())
     yield "{}[::-1]", 2.6, "the order of these entries"
@@ -102,7 +102,7 @@ def _steps(code: Code, node: ast.expr, value: Any) -> Iterator[tuple[str, float,
         yield from ((f"{{}}.reshape({name}.shape)", 1.5, _SHAPE) for name in arrays[:3])
     if value.ndim == 1:
         yield from ((new, 1.6, _SHAPE) for new in ("{}[:, None]", "{}[None]"))
-        yield "np.diag({})", 3, _SHAPE
+        yield "np.diag({})", 3, "this value"
         return
     yield (
         "{}.T" if value.ndim == 2 else "{}.swapaxes(-1, -2)",
@@ -110,7 +110,7 @@ def _steps(code: Code, node: ast.expr, value: Any) -> Iterator[tuple[str, float,
         "whether this array needs a transpose",
     )
     yield from ((new, cost, _STEP) for new, cost in _FOR_TABLES.items())
-    yield from ((new, 2.1, _SHAPE) for new in ("{}.ravel()", "{}[0]"))
+    yield from ((new, 2.1, "this value") for new in ("{}.ravel()", "{}[0]"))
 
 
 def _terms(code: Code, node: ast.expr, extra: float) -> Iterator[Edit]:
@@ -128,7 +128,7 @@ def _terms(code: Code, node: ast.expr, extra: float) -> Iterator[Edit]:
             continue
         cost = (1.6 if name in code.unused else 3.1) + extra
         for symbol in "*+-/":
-            what = "this value, which lacks a " + ("term" if symbol in "+-" else "factor")
+            what = "whether a term is missing here" if symbol in "+-" else _SCALE
             yield code.replace(node, f"{text} {symbol} {name}", cost, what)
         for new in (f"np.linalg.norm({name})", f"np.sum({name}, -1, keepdims=True)"):
             if dimensions(other):

@@ -104,7 +104,14 @@ def _operands(code: Code, node: ast.BinOp) -> Iterator[Edit]:
     if symbol in "@*" and max(map(dimensions, values)) == 2 and min(map(dimensions, values)):
         yield from products(code, node, left, right)
     what = "this term" if symbol in "+-" else "this power" if symbol == "**" else "this factor"
-    yield code.replace(node, left, 1.5, what, node.right, change=(symbol, right))
+    yield code.replace(
+        node,
+        left,
+        1.5,
+        "this divisor" if "/" in symbol else what,
+        node.right,
+        change=(symbol, right),
+    )
     yield code.replace(node, right, 1.7, what, node.left, change=(left, symbol))
     if symbol in ("/", "//") and all(map(is_whole, values)):
         rounded_up, parent = f"-(-{left} // {right})", code.parents[node]

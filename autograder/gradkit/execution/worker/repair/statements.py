@@ -8,7 +8,7 @@ from gradkit.execution.worker.repair.code import Code, Edit, Splice, dimensions,
 from gradkit.execution.worker.repair.operators import MEANT, SYMBOLS
 
 _INDENTATION = "the indentation of this line"
-_PLACE = "where this line stands"
+_PLACE = "the position of this line"
 _WHEN = "when this line should run"
 _ASSIGNMENT = "how this line assigns"
 

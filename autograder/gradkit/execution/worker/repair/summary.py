@@ -21,10 +21,7 @@ def _text(value: Any, depth: int) -> str:
     if isinstance(value, np.ndarray) and value.dtype.kind in "fiub":
         if depth and value.size > _MAX_ITEMS:
             return f"array {value.shape}"
-        if value.size > _MAX_ENTRIES:
-            first = ", ".join(_text(entry, depth + 1) for entry in value.flat[:_MAX_ITEMS])
-            return f"{'[' * value.ndim}{first}, ..."
-        text = _rows(value.tolist())
+        text = _rows(value, _MAX_ENTRIES if value.size <= _MAX_ENTRIES else 3)
         return f"array({text})" if depth else text
     if isinstance(value, np.generic):
         value = value.item()
@@ -43,7 +40,11 @@ def _text(value: Any, depth: int) -> str:
     return getattr(value, "__name__", "") if inspect.isroutine(value) else ""
 
 
-def _rows(entries: Any) -> str:
-    if isinstance(entries, list):
-        return f"[{', '.join(map(_rows, entries))}]"
-    return _text(entries, depth=0)
+def _rows(array: Any, length: int) -> str:
+    """With at most `length` entries along each axis."""
+    if not array.ndim:
+        return _text(array.item(), depth=0)
+    if array.ndim > 4:
+        return "..."
+    items = [_rows(row, length) for row in array[:length]] + ["..."] * (len(array) > length)
+    return f"[{', '.join(items)}]"

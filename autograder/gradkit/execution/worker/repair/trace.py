@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from gradkit.core.inspection import Value, Variable
+from gradkit.core.inspection import LEFT_OUT, Value, Variable
 from gradkit.core.values import ValuePath, children, iter_leaves
 from gradkit.execution.worker.loader import Loader
 from gradkit.execution.worker.repair.code import UNKNOWN, Code, Node, is_numeric
@@ -172,6 +172,8 @@ class Trace(Steps):
             definition = self._definitions[position]
             place = definition.module, definition.first_line + line - 1
             self.variables += [Variable(*place, name, now[name]) for name in changed]
+        elif self.variables[-1] != LEFT_OUT:
+            self.variables.append(LEFT_OUT)
 
 
 class _Reporter(ast.NodeTransformer):
