@@ -70,6 +70,15 @@ def are_equally_likely(calls):
             raise BrokenError("in-order", "The pixels come in order, not at random.", call)
 
 
+def may_repeat(calls):
+    """With a third as many choices as pixels, or more, chance all but always repeats one."""
+    lie_in_the_image(calls)
+    for call in calls:
+        if len(set(pixels_of(call))) == call.args[0]:
+            seen = f"No pixel comes twice in {call.args[0]} choices."
+            raise BrokenError("no-repeats", seen, call)
+
+
 def differ_between_calls(calls):
     lie_in_the_image(calls)
     for first, second in combinations(calls, 2):

@@ -39,6 +39,9 @@ QUESTION = Question(
         judge=public.lie_in_the_image,
     ),
     Check(
+        "a pixel may come twice", choosing, [(200, 20, 30), (300, 20, 15)], judge=public.may_repeat
+    ),
+    Check(
         "a new choice each time",
         choosing,
         [(8, 30, 40, True), (8, 30, 40, True)],
@@ -46,6 +49,14 @@ QUESTION = Question(
     ),
     loops=False,
 )
+
+
+@mistake("random_pixels")
+def never_twice(n, height, width, rng):
+    """Each choice must be independent of the others. So a pixel that has been chosen is as likely
+    as any other to be chosen next."""
+    flat = rng.choice(height * width, size=n, replace=n > height * width)
+    return np.column_stack(np.divmod(flat, width))
 
 
 # Known mistakes

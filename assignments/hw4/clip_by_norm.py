@@ -39,10 +39,18 @@ QUESTION = Question(
     Check("exactly at the limit", at_the_limit),
     Check(SIZE_1, limited, [(shapes, 0.4) for shapes in AWKWARD]),
     Check(MAGNITUDES, scaled, [(0, 1.0), (1e-3, 1e-3), (1e9, 2.0), (1e9, 1e5)]),
+    Check("tiny gradients", scaled, [(1e-5, 1e-6), (1e-6, 1e-7)], tolerance=1e-11),
 )
 
 
 # Known mistakes
+
+
+@mistake("clip_by_norm", eps=[1e-6, 1e-7, 1e-8])
+def epsilon_added(grads, max_norm, *, eps):
+    """The new norm is a little below max_norm, which shows for tiny gradients. It must equal
+    max_norm. A norm above max_norm is never 0, so dividing by it is safe."""
+    return [g * min(1, max_norm / (norm_of(grads) + eps)) for g in grads]
 
 
 @mistake("clip_by_norm")

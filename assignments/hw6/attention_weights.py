@@ -18,6 +18,12 @@ def later_keys_win(r, m, size):
     return through(r, m, np.full((2, 3, 1), abs(size)), np.stack([keys, -keys[::-1]])[..., None])
 
 
+def widest_scores(r, m):
+    """Each row rises from nearly the lowest score that is allowed to nearly the highest."""
+    keys = np.array([-995, 990, 995]) + r.uniform(-2, 2, 3)
+    return through(r, m, np.full((1, 3, 1), 1000.0), keys[None, :, None])
+
+
 def through(r, m, queries, keys):
     Q, K = m.Tensor(queries), m.Tensor(keys)
     A = m.attention_weights(Q, K)
@@ -31,6 +37,7 @@ QUESTION = Question(
     Steps(SIZE_1, weighed, [(1, 1, 1), (2, 1, 3), (2, 3, 1), (3, 3, 3)]),
     Steps(TIES, weighed, [(1, 3, 2, 0)]),
     Steps(MAGNITUDES, later_keys_win, [3, 30, 500], points=2),
+    Steps("scores near a million", widest_scores),
 )
 
 
@@ -74,7 +81,7 @@ def scores_set_to_zero(Q, K):
     return (scores_of(Q, K) * allowed(Q)).softmax()
 
 
-@mistake("attention_weights", low=[-1e4, -1e3, -100, -1e5])
+@mistake("attention_weights", low=[-1e4, -1e3, -100, -1e5, -1e6])
 def mask_too_weak(Q, K, *, low):
     """With large scores, later positions get weight again. Scores can reach a million in size, and
     a hidden one must lie far below all the others."""

@@ -47,7 +47,9 @@ def partial_credit(final: Verdict, edited: Verdict | None, slip_credit: float) -
         offers.append(Credit(sum(parts.values()), "right parts of the result", reason))
     if edited:
         outcome = "makes your code right" if edited.passed else "makes more checks pass"
-        reason = f"One small change {outcome}, so you get {slip_credit:.0%} of what the changed code earns."
+        reason = (
+            f"One small change {outcome}, so you get {slip_credit:.0%} of what that would earn."
+        )
         offers.append(Credit(slip_credit * edited.share, "one small slip", reason))
     return max(offers, default=None)
 

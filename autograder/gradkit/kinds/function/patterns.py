@@ -321,7 +321,7 @@ def _one_row(e: Evidence) -> Finding | None:
     ):
         return (
             "one-row-only",
-            "It is right on the public inputs with one row. With more rows, it is wrong in this check.",
+            "It is right on the public inputs with one row, and wrong in this check with more.",
         )
     return None
 
