@@ -34,9 +34,11 @@ def diagnose(
     known = recognise(run, source.known_mistakes(run.suite.name))
     if known:
         first = faults.describe(fault, limits, explain=False).hint if fault else failure.seen
+        if not fault and known.signature.behaviour and not known_by_results(run, [known]):
+            first = "In this check, though not in all, the results match a known mistake:"
         return Diagnosis(known.id, f"{first} {known.hint}".strip())
     is_ordinary = check == run.suite.weights[0].check
-    is_needless = is_ordinary if fault else is_located or failure.symptom
+    is_needless = is_ordinary and run.suite.is_editable if fault else is_located or failure.symptom
     return (
         seen if is_needless else seen._replace(hint=f"{seen.hint} {run.suite.advice(run)}".strip())
     )

@@ -11,7 +11,7 @@ from gradkit.core.text import indent, table
 from gradkit.execution.messages import Inspection
 from gradkit.execution.submission import CompiledSubmission
 
-_MAX_OPERANDS = 3
+_MAX_OPERANDS = 4
 _MAX_VARIABLES = 60
 _ROOM = WIDTH - 4  # for a line of code
 

@@ -83,9 +83,9 @@ class Ladder:
             blocks.append(inside.underlined(spot, self.submission))
         change = "is a small change" if repair.edits == 1 else "are small changes"
         where = "in these places" if shown[1:] else "here"
-        again = sorted({spot["line"] for spot in spots if spot not in shown})
+        again = sorted({spot["line"] for spot in spots} - {spot["line"] for spot in shown})
         if again:
-            where += f", and again in line {listed(list(map(str, again)))},"
+            where += f", and also in line {listed(list(map(str, again)))},"
         claim = f"There {change} {where} with which {repair.effect}."
         known = ""
         if repair.remaining and not repair.is_complete:
@@ -105,7 +105,7 @@ class Ladder:
         if self.findings.observation and self.findings.observation.culprit:
             return self._uses_of(self.findings.observation.culprit)[:1]
         if fault and not self.run.hidden:
-            what = "where Python stopped"
+            what = "which breaks the rule" if failure.broke_a_rule else "where Python stopped"
             if inspection and inspection.failed:
                 is_last = not fault.frames or inspection.failed[:2] == fault.frames[-1][:2]
                 return [inspection.failed._replace(what=what if is_last else "where a call failed")]

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from gradkit.core.result import QuestionResult
 from gradkit.core.text import paragraphs, wrap
 from gradkit.grading import credit
@@ -11,6 +13,7 @@ from gradkit.grading.follow_through import Grading
 from gradkit.grading.verdict import Verdict
 
 
+@np.errstate(all="ignore")  # Wrong results may overflow wherever they are compared.
 def grade_question(
     grading: Grading, name: str, points: float, look_inside: bool = True
 ) -> QuestionResult:

@@ -43,12 +43,10 @@ def main(workspace: Workspace) -> int:
         lines = "\n".join(terminal.line(question).rstrip() for question in unfinished)
         parts.append(f"{len(unfinished)} of {len(questions)} questions are unfinished:\n{lines}")
         parts += _refusals(unfinished)
+    elif any(question["score"] < question["max_score"] for question in result["questions"]):
+        parts.append("Every question is answered. Only the grader can mark the fixed answers.")
     else:
-        parts.append(
-            f"All {len(questions)} questions pass their public checks."
-            if questions[1:]
-            else "The question passes its public checks."
-        )
+        parts.append("Every question passes its public checks.")
     packed = terminal.fill(
         "Packed " + (", ".join(f"{module}.py" for module in sources) or "nothing")
     )

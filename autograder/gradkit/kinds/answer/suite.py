@@ -46,7 +46,7 @@ class AnswerSuite(Suite):
         if not self.options:
             return "Return one number."
         if self.several:
-            return f"Return a list of all that are right, out of {listed}."
+            return f"Return a list of all that apply, out of {listed}."
         return f"Return one of {listed}."
 
     def run_alone(self, workers: Workers, hidden: bool) -> SuiteRun:
@@ -57,7 +57,7 @@ class AnswerSuite(Suite):
             if reply.fault:
                 run.failures[FORM] = Failure(result)
             elif self.read(reply.value) is None:
-                run.failures[FORM] = Failure(result, "wrong-form", self.form_rule())
+                run.failures[FORM] = Failure(result, "wrong-form", self._form_advice(reply.value))
             return Runs(run, [run])
 
         run = workers.run(job).public
@@ -95,6 +95,19 @@ class AnswerSuite(Suite):
     def examples(self, run: SuiteRun) -> list[str]:
         reply = run.results[0].reply
         return [] if reply.fault else [table([("returned", show(reply.value))])]
+
+    def advice(self, run: SuiteRun) -> str:
+        if not run.first_failure[1].fault:
+            return ""
+        return self.form_rule() + " Each is written in quotes." * bool(self.options)
+
+    def _form_advice(self, value: Any) -> str:
+        advice = f"The answer does not have the form that is asked. {self.form_rule()}"
+        if not self.options and isinstance(value, str):
+            advice += " Yours is text: a number has no quotes."
+        elif not self.options and isinstance(value, list) and len(value) == 2:
+            advice += " Yours is two values. Python writes decimals with a point, not a comma."
+        return advice
 
     def _is_right(self, given: Any) -> bool:
         if self.options:

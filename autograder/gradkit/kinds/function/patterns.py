@@ -99,7 +99,7 @@ def observe(run: SuiteRun, returns: Any, parameters: list[str]) -> Diagnosis:
         where = f"Look at layer {layer}: on this input, no layer nearer the output is wrong."
         findings.append(("first-wrong-layer", where))
     if shown.check != first_check and not when:
-        right = f'It passes "{first_check}".'
+        right = f'Your code passes the check "{first_check}".'
         findings.append(("fails-on-" + re.sub(r"\W+", "-", shown.check), right))
     sentences = [text for _, text in findings]
     if not what:

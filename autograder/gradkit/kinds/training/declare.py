@@ -43,8 +43,8 @@ class AccuracyCheck(Declared):
     def goal(self) -> str:
         lower, full = self.bars
         return (
-            f"{self.metric.replace('^2', '²')} must reach {full:.2f} for all the points, or "
-            f"{lower:.2f} for half of them."
+            f"{self.metric.replace('^2', '²')} must reach {full:.2f} for full marks, or "
+            f"{lower:.2f} for half marks."
         )
 
     def _suite_fields(self, setting: Setting) -> dict[str, Any]:
