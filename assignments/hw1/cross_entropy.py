@@ -83,8 +83,8 @@ def nan_when_perfect(y_hat, y):
 
 @mistake("cross_entropy")
 def log_outside_sum(y_hat, y):
-    """Your loss matches the logarithm of a weighted sum of probabilities. That is right only for
-    one-hot targets. Cross-entropy is a weighted sum of logarithms."""
+    """Your loss matches minus the logarithm of a weighted sum of probabilities. That works for
+    one-hot targets, but not in general. Cross-entropy uses a weighted sum of logarithms."""
     return -np.mean(np.log(np.sum(y * y_hat, axis=1)))
 
 
@@ -98,7 +98,7 @@ def guard_too_large(y_hat, y, *, eps, how):
 @mistake("cross_entropy")
 def all_rows_by_all_labels(y_hat, y):
     """Your loss equals the mean over every pair of a row and a label. Each row must be compared
-    only with its own target. In an index, `:` selects all the rows."""
+    only with its own target."""
     return -np.mean(np.log(y_hat[:, y.argmax(axis=1)]))
 
 
@@ -118,8 +118,8 @@ def roles_swapped(y_hat, y, *, eps):
 
 @mistake("cross_entropy", how=["add", "clip"])
 def guard_in_place(y_hat, y, *, how):
-    """The value is accepted, but the input array `y_hat` is changed. An operator such as += changes
-    an array in place. The caller still needs the old values."""
+    """Your function changes the input array `y_hat`. An operator such as += changes an array in
+    place. The caller still needs the old values."""
     y_hat[...] = guarded(y_hat, 1e-8, how)
     return right(y_hat, y)
 

@@ -124,14 +124,14 @@ def mean_of_terms(p, *, zeros):
 @mistake("entropy")
 def stops_at_zero(p):
     """Your result counts only the outcomes before the first probability of 0. The outcomes after it
-    count too. In a loop, `break` ends the loop and `continue` skips one item."""
+    count too."""
     return right(p[np.cumprod(p > 0) > 0])
 
 
 @mistake("entropy", fill=[1, 1e-8])
 def zeros_overwritten(p, *, fill):
-    """The value is right, but the input array `p` is changed. An assignment to entries changes an
-    array in place. A copy, or a selection by a mask, is a new array."""
+    """Your function changes the input array `p`. An assignment to entries changes an array in
+    place. A copy, or a selection by a mask, is a new array."""
     p[p == 0] = fill
     return right(p)
 

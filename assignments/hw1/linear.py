@@ -43,7 +43,7 @@ def bias_subtracted(h, W, b):
 @mistake("linear", by=["matmul", "dot"])
 def weights_not_transposed(h, W, b, *, by):
     """The shapes in a matrix product do not fit. The left matrix needs as many columns as the right
-    one has rows. h is (n, d) and W is (k, d), so a transpose is needed."""
+    one has rows. h is (n, d), W is (k, d), and the scores are (n, k)."""
     return getattr(np, by)(h, W) + b
 
 

@@ -74,7 +74,7 @@ def counted_from_one(labels, k):
 @mistake("one_hot")
 def whole_columns(labels, k):
     """Every row has a 1 at every label in the batch. Each row must have a single 1, at its own
-    label. In an index, `:` selects all the rows."""
+    label."""
     table = np.zeros((len(labels), k))
     table[:, labels] = 1
     return table

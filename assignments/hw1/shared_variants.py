@@ -26,8 +26,8 @@ def returns_none(a):
 
 @mistake("sigmoid", "softmax", "log_softmax", "information_content")
 def overwrites_input(a):
-    """The values are right, but the input array is changed. The caller still needs it, so the
-    result must be a new array."""
+    """Your function changes the input array. The caller still needs it, so the result must be a new
+    array."""
     a[...] = right(a)
     return a
 

@@ -37,8 +37,8 @@ def sign_lost(a):
 
 @mistake("sigmoid")
 def brackets_lost(a):
-    """Your result equals the denominator of the sigmoid, which is never below 1. Python divides
-    before it adds, unless brackets change the order."""
+    """Your result equals the denominator of the sigmoid, which is never below 1. The sigmoid is
+    never above 1. If you divide by a sum, the sum needs brackets."""
     return 1 / 1 + np.exp(-a)
 
 

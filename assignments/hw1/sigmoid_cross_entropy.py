@@ -71,8 +71,8 @@ def sigmoid_cross_entropy_capped(a, y, *, eps, how):
 
 @mistake("sigmoid_cross_entropy", form=["up", "down", "both"])
 def exponential_overflows(a, y, *, form):
-    """Very large logits give infinity or NaN. e^x overflows above x = 709, but ln(1 + e^x) is then
-    about x. The handout gives a form that cannot overflow."""
+    """Logits far from 0 can give infinity or NaN. e^x overflows from about x = 710, but ln(1 + e^x)
+    is then about x. The handout gives a form that cannot overflow."""
     up, down = np.log1p(np.exp(a)), np.log1p(np.exp(-a))
     terms = {"up": up - y * a, "down": down + (1 - y) * a, "both": y * down + (1 - y) * up}
     return np.sum(terms[form]) / len(y)

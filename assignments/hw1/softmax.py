@@ -71,8 +71,8 @@ def batch_maximum(a):
 
 @mistake("softmax", by=["mean", "min"])
 def shift_too_small(a, *, by):
-    """Your result has NaN when the logits of one row are far apart. To avoid overflow, no exponent
-    may be above 0 after the shift."""
+    """Your result has NaN when the logits of one row are far apart. If the largest exponent of a
+    row is 0, its sum cannot overflow or round to 0."""
     return by_rows(np.exp(a - getattr(a, by)(axis=1, keepdims=True)))
 
 
@@ -117,8 +117,8 @@ def column_maximum(a):
 
 @mistake("softmax", "log_softmax")
 def shifts_in_place(a):
-    """The values are right, but the input array `a` is changed. An operator such as -= changes an
-    array in place. The caller still needs the old values."""
+    """Your function changes the input array `a`. An operator such as -= changes an array in place.
+    The caller still needs the old values."""
     a -= a.max(axis=1, keepdims=True)
     return right(a)
 
@@ -162,7 +162,7 @@ def shift_on_top_only(a):
 @mistake("softmax")
 def divided_by_maximum(a):
     """Your result equals the softmax of the logits divided by their row's maximum. Subtracting a
-    number from a row does not change its softmax, but dividing does."""
+    number from a row does not change its softmax, but dividing can."""
     return right(a / a.max(axis=1, keepdims=True))
 
 
@@ -175,8 +175,8 @@ def squeezed_row(a):
 
 @mistake("log_softmax", shift=["row", "", "all"])
 def log_of_softmax(a, *, shift):
-    """Extreme logits give infinity or NaN. A tiny probability rounds to 0, and ln(0) is -infinity.
-    Simplify the logarithm of the fraction on paper first."""
+    """Extreme logits give infinity or NaN. e^a can overflow, a tiny probability can round to 0, and
+    ln(0) is -infinity. Simplify the logarithm of the fraction on paper first."""
     return np.log(by_rows(powers(a, shift)))
 
 
@@ -196,15 +196,15 @@ def one_shift_for_all(a):
 
 @mistake("log_softmax", eps=[1e-8, 1e-9, 1e-10, 1e-12, 1e-15, 1e-300], how=["add", "clip"])
 def floored(a, *, eps, how):
-    """Your values never go below a fixed limit, like the logarithm of a probability with an epsilon
-    or a clip. A log-probability has no lower limit. It can be computed exactly from the logits."""
+    """Your values stop at a lower limit, like the logarithm of a probability with an epsilon or a
+    clip. A log-probability has no lower limit. It can be computed exactly from the logits."""
     return np.log(guarded(softmax(a), eps, how))
 
 
 @mistake("log_softmax")
 def shift_not_undone(a):
-    """Each row is too high by its largest logit. A shift cancels only if it is in both terms: the
-    logit, and the sum of the exponentials."""
+    """Each row equals the right one plus its largest logit. A shift cancels only if it is in both
+    terms: the logit, and the sum of the exponentials."""
     return a - np.log(powers(a, "row").sum(axis=1, keepdims=True))
 
 

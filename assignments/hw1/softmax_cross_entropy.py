@@ -91,8 +91,8 @@ def softmax_cross_entropy_capped(a, y, *, eps, how):
 
 @mistake("softmax_cross_entropy", shift=["row", ""], masked=[False, True])
 def through_probabilities(a, y, *, shift, masked):
-    """Extreme logits give infinity or NaN. A tiny probability rounds to 0, and ln(0) is -infinity.
-    Log-probabilities can be computed directly from the logits."""
+    """Extreme logits give infinity or NaN. e^a can overflow, a tiny probability can round to 0, and
+    ln(0) is -infinity. Log-probabilities can be computed directly from the logits."""
     p = by_rows(powers(a, shift))
     return -(weighted_logs(y, p) if masked else np.sum(y * np.log(p))) / len(y)
 
@@ -114,8 +114,8 @@ def one_shift_for_the_batch(a, y):
 
 @mistake("softmax_cross_entropy")
 def no_logarithm(a, y):
-    """Your loss matches a weighted sum of the probabilities. Cross-entropy is a weighted sum of
-    their logarithms."""
+    """Your loss matches minus a weighted sum of the probabilities. Cross-entropy uses a weighted
+    sum of their logarithms."""
     return -np.sum(y * softmax(a)) / len(y)
 
 

@@ -43,8 +43,8 @@ QUESTIONS = [
 
 @mistake("squared_error", "squared_error_grad")
 def subtracts_in_place(y_hat, y):
-    """The result is right, but the input array `y_hat` is changed. An operator such as -= changes
-    an array in place. The caller still needs the old values."""
+    """Your function changes the input array `y_hat`. An operator such as -= changes an array in
+    place. The caller still needs the old values."""
     y_hat -= y
     return right(y_hat, 0 * y)
 
@@ -85,7 +85,7 @@ def absolute(y_hat, y):
 @mistake("squared_error", axis=[None, 1])
 def squared_after_summing(y_hat, y, *, axis):
     """Your loss is the one for errors that are first added and then squared. Positive and negative
-    errors then cancel. Each error must be squared separately."""
+    errors can then cancel. Each error must be squared separately."""
     return np.sum(np.sum(y_hat - y, axis=axis) ** 2) / len(y)
 
 

@@ -45,8 +45,8 @@ QUESTION = Question(
 
 @mistake("diagnose_fit", error=[True, False])
 def limit_counts_as_over(train_error, test_error, max_error, max_gap, *, error):
-    """A gap exactly equal to max_gap gives "overfit". A value equal to its limit is still
-    acceptable, for both limits."""
+    """In your results, a value exactly equal to its limit can count as too high. Such a value is
+    still acceptable, for both limits."""
     return right(train_error, test_error, max_error - 1e-9 * error, max_gap - 1e-9)
 
 

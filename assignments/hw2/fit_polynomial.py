@@ -81,7 +81,7 @@ def whole_lstsq_result(x, y, degree):
 
 @mistake("fit_polynomial")
 def coefficients_as_column(x, y, degree):
-    """The coefficients are right, but they form a column. The shape must be (degree + 1,)."""
+    """Your coefficients form a column. The shape must be (degree + 1,)."""
     return right(x, y, degree)[:, None]
 
 

@@ -93,8 +93,8 @@ def climbs(loss_fn, params, X, Y, lr, epochs, batch_size, rng):
 
 @mistake("gradient_descent")
 def step_rescaled(loss_fn, params, X, Y, lr, epochs, batch_size, rng):
-    """Each step is the gradient times lr, with no other factor. loss_fn already takes the mean over
-    the batch, and lr never changes."""
+    """Each step must be minus the gradient times lr, with no other factor. loss_fn already takes
+    the mean over the batch, and lr never changes."""
     return right(loss_fn, params, X, Y, lr / batch_size, epochs, batch_size, rng)
 
 
@@ -112,8 +112,8 @@ def some_params_stay(loss_fn, params, X, Y, lr, epochs, batch_size, rng):
 
 @mistake("gradient_descent")
 def updates_outside_batch_loop(loss_fn, params, X, Y, lr, epochs, batch_size, rng):
-    """The params change only once per epoch. Each batch needs its own step. In Python, the
-    indentation decides which loop a line belongs to."""
+    """The params change only as many times as there are epochs. Each batch needs its own step. If
+    you have two loops, check which one holds the update."""
     losses = []
     for _ in range(epochs):
         for rows in minibatches(len(X), batch_size, rng):
@@ -133,8 +133,8 @@ def stale_params(loss_fn, params, X, Y, lr, epochs, batch_size, rng):
 
 @mistake("gradient_descent")
 def never_moves(loss_fn, params, X, Y, lr, epochs, batch_size, rng):
-    """loss_fn never gets any other params either. Each step must update them. Assigning to a loop
-    variable does not change the list that it came from."""
+    """loss_fn never gets any other params either. Each step must update them. If you assign to a
+    loop variable with `=`, the list that it came from does not change."""
     return right(loss_fn, params, X, Y, 0, epochs, batch_size, rng)
 
 
@@ -148,7 +148,7 @@ def returns_start(loss_fn, params, *others):
 @mistake("gradient_descent")
 def overwrites_start(loss_fn, params, *others):
     """The caller's starting params are changed. An operator such as -= changes an array in place,
-    and a copy of a list still holds the same arrays. Each step needs a new list of new arrays."""
+    and `.copy()` of a list still holds the same arrays. Change only your own list and arrays."""
     final, losses = right(loss_fn, params, *others)
     for old, new in zip(params, final):
         old[...] = new
@@ -157,8 +157,8 @@ def overwrites_start(loss_fn, params, *others):
 
 @mistake("gradient_descent")
 def shuffles_data_in_place(loss_fn, params, X, Y, lr, epochs, batch_size, rng):
-    """The caller's X and Y are changed. They must stay as they were. A shuffle of the row numbers
-    is enough to select each batch."""
+    """The caller's X or Y is changed. Both must stay as they were. A shuffle of the row numbers is
+    enough to select each batch."""
     order = rng.permutation(len(X))
     X[:], Y[:] = X[order], Y[order]
     return right(loss_fn, params, X, Y, lr, epochs, batch_size, rng)
@@ -166,8 +166,8 @@ def shuffles_data_in_place(loss_fn, params, X, Y, lr, epochs, batch_size, rng):
 
 @mistake("gradient_descent")
 def shuffles_once(loss_fn, params, X, Y, lr, epochs, batch_size, rng):
-    """Each epoch needs a new shuffle. One shuffle before the first epoch, or a fixed seed, gives
-    the same batches again."""
+    """Each epoch needs a new shuffle. One shuffle before the first epoch, or the same seed in each
+    epoch, gives the same batches again."""
     return descend(loss_fn, params, X, Y, lr, minibatches(len(X), batch_size, rng) * epochs)
 
 
@@ -199,8 +199,8 @@ def full_batches(loss_fn, params, X, Y, lr, epochs, batch_size, rng):
 
 @mistake("gradient_descent")
 def returns_inside_loop(loss_fn, params, X, Y, lr, epochs, batch_size, rng):
-    """There are only enough steps for one epoch, or fewer. A `return` or `break` inside a loop ends
-    it early, and a generator can be read only once."""
+    """There are only enough steps for one epoch, or fewer. Every epoch needs all its steps. Check
+    whether a loop ends early, or has nothing left to read."""
     return right(loss_fn, params, X, Y, lr, 1, batch_size, rng)
 
 
@@ -236,8 +236,8 @@ def one_batch_per_epoch(loss_fn, params, X, Y, lr, epochs, batch_size, rng):
 
 @mistake("gradient_descent")
 def epochs_off_by_one(loss_fn, params, X, Y, lr, epochs, batch_size, rng):
-    """That is one epoch too many or too few. Remember that a range starts at 0 by default, and does
-    not include its end."""
+    """That is one epoch too many or too few. There must be exactly `epochs` passes over the
+    rows."""
     return right(loss_fn, params, X, Y, lr, epochs + 1, batch_size, rng)
 
 

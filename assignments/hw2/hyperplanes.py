@@ -79,8 +79,8 @@ def bias_subtracted(X, w, b):
 
 @mistake("classify", by=["compare", "sign"])
 def bias_outside_sign(X, w, b, *, by):
-    """Your result equals b plus a label or a sign, so it is not 0 or 1. The bias is part of the
-    score, and the whole score is compared with 0."""
+    """Your result equals b plus a label or a sign. The bias is part of the score, and the whole
+    score is compared with 0."""
     return (X @ w > 0 if by == "compare" else np.sign(X @ w)) + b
 
 
@@ -118,14 +118,14 @@ def elementwise_product(X, w, b):
 
 @mistake("classify", "signed_distance")
 def column(X, w, b):
-    """The values are right, but they form a column of shape (n, 1). The shape must be (n,)."""
+    """Your values form a column of shape (n, 1). The shape must be (n,)."""
     return right(X, w, b)[:, None]
 
 
 @mistake("signed_distance")
 def not_divided(X, w, b):
     """Your result equals the score. If w and b double, the score doubles, but the hyperplane does
-    not move. A distance must not depend on the length of w."""
+    not move. So the distance must stay the same."""
     return X @ w + b
 
 
@@ -160,7 +160,7 @@ def bias_in_norm(X, w, b):
 @mistake("signed_distance", part=["product", "bias"])
 def part_divided(X, w, b, *, part):
     """Your result is the one with only one term of the score divided by the length of w. The whole
-    score must be divided. Python divides before it adds."""
+    score must be divided. If you divide a sum, the sum needs brackets."""
     length = np.linalg.norm(w)
     return X @ w / length + b if part == "product" else X @ w + b / length
 
@@ -174,8 +174,8 @@ def guarded_norm(X, w, b, *, eps):
 
 @mistake("signed_distance")
 def normalises_in_place(X, w, b):
-    """The values are right, but the input array `w` is changed. An operator such as /= changes an
-    array in place. The caller still needs the old values."""
+    """Your function changes the input array `w`. An operator such as /= changes an array in place.
+    The caller still needs the old values."""
     length = np.linalg.norm(w)
     w /= length
     return X @ w + b / length

@@ -73,15 +73,15 @@ def drops_short_batch(n, batch_size, rng):
 
 @mistake("minibatches")
 def drops_last_batch(n, batch_size, rng):
-    """One full batch is missing. Every row must be in a batch. Remember that a range does not
-    include its end."""
+    """One full batch is missing. Every row must be in a batch. Check where your first batch starts,
+    and where your last one ends."""
     return right(n, batch_size, rng)[:-1]
 
 
 @mistake("minibatches")
 def first_batch_only(n, batch_size, rng):
-    """Your result has only one batch. One call must give all the batches. A `return` inside a loop
-    ends the function at once."""
+    """Your result has only one batch. One call must give all the batches. If a `return` is inside a
+    loop, it ends the function at once."""
     return right(n, batch_size, rng)[:1]
 
 
@@ -101,8 +101,8 @@ def empty_last_batch(n, batch_size, rng):
 
 @mistake("minibatches")
 def tail_twice(n, batch_size, rng):
-    """The last batch appears twice. A slice that goes past the end of an array stops at the end, so
-    a short batch needs no special case."""
+    """The last batch appears twice. Each row must be in exactly one batch. If you use slices, note
+    that one that goes past the end of an array just stops there."""
     batches = right(n, batch_size, rng)
     return batches + batches[-1:] * (n % batch_size > 0)
 

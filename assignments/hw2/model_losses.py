@@ -112,15 +112,15 @@ def score_gradient(question, params, X, Y):
 
 @mistake("linear_regression_loss", "logistic_regression_loss", "softmax_regression_loss")
 def gradients_summed(params, X, Y):
-    """The loss is right, but the gradients are n times too large. The loss is a mean over the n
-    examples, and the factor 1/n stays in its derivative."""
+    """Your gradients are n times too large. The loss is a mean over the n examples, and the factor
+    1/n stays in its derivative."""
     return scaled(right(params, X, Y), 1, len(X), len(X))
 
 
 @mistake("linear_regression_loss", "logistic_regression_loss", "softmax_regression_loss")
 def averaged_twice(params, X, Y):
-    """The loss is right, but the gradients are n times too small. The `_grad` functions of hw1
-    already include the factor 1/n."""
+    """Your gradients are n times too small. The `_grad` functions of hw1 already include the factor
+    1/n."""
     return scaled(right(params, X, Y), 1, 1 / len(X), 1 / len(X))
 
 
@@ -174,21 +174,20 @@ def dw_transposed(params, X, Y):
 
 @mistake("linear_regression_loss", "logistic_regression_loss", "softmax_regression_loss")
 def db_averaged_again(params, X, Y):
-    """Only db is wrong: it is n times too small. The gradient of the scores already includes the
-    factor 1/n, so db is a sum over the examples."""
+    """db is n times too small. The loss's gradient with respect to the scores already includes the
+    factor 1/n, so db is its sum over the examples."""
     return scaled(right(params, X, Y), db=1 / len(X))
 
 
 @mistake("linear_regression_loss", "logistic_regression_loss", "softmax_regression_loss")
 def db_not_averaged(params, X, Y):
-    """Only db is wrong: it is n times too large. The factor 1/n of the loss is in db as well as in
-    dW."""
+    """db is n times too large. The factor 1/n of the loss is in db as well as in dW."""
     return scaled(right(params, X, Y), db=len(X))
 
 
 @mistake("linear_regression_loss", "logistic_regression_loss", "softmax_regression_loss")
 def db_as_row(params, X, Y):
-    """db has the right numbers, but one axis too many. It must have the shape (k,), like b."""
+    """db has one axis too many. It must have the shape (k,), like b."""
     loss, (dW, db) = right(params, X, Y)
     return loss, [dW, db[None]]
 
@@ -233,8 +232,7 @@ def dw_elementwise(params, X, Y):
 
 @mistake("linear_regression_loss", "logistic_regression_loss", "softmax_regression_loss")
 def three_results(params, X, Y):
-    """The values are right, but your result has three items. It must have two: the loss, and a list
-    of the gradients."""
+    """Your result has three items. It must have two: the loss, and a list of the gradients."""
     loss, grads = right(params, X, Y)
     return loss, *grads
 
@@ -255,7 +253,7 @@ def two_lost(params, X, Y):
 
 @mistake("logistic_regression_loss")
 def dw_flat(params, X, Y):
-    """dW has the right numbers, but only one axis. It must have the shape (1, d), like W."""
+    """dW has only one axis. It must have the shape (1, d), like W."""
     loss, (dW, db) = right(params, X, Y)
     return loss, [dW[0], db]
 
@@ -296,8 +294,8 @@ def capped(params, X, Y, *, eps, how):
 
 @mistake("logistic_regression_loss", "softmax_regression_loss", masked=[False, True])
 def through_probabilities(params, X, Y, *, masked):
-    """Large scores give an infinite or NaN loss. A tiny probability rounds to 0, and ln(0) is
-    -infinity. The losses of hw1 that take logits are exact at any size."""
+    """Large scores give an infinite or NaN loss. A probability can round to exactly 0 or 1, and
+    ln(0) is -infinity. The losses of hw1 that take logits are exact at any size."""
     p = (sigmoid if Y.shape[1] == 1 else softmax)(linear(X, *params))
     p, y = (np.hstack([p, 1 - p]), np.hstack([Y, 1 - Y])) if Y.shape[1] == 1 else (p, Y)
     terms = (y * np.log(p))[y > 0] if masked else y * np.log(p)

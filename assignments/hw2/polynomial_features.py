@@ -31,7 +31,7 @@ QUESTION = Question(
 @mistake("polynomial_features")
 def top_power_missing(x, degree):
     """The column of the highest power is missing. The powers start at 0, so there are degree + 1
-    columns. A range does not include its end."""
+    columns."""
     return right(x, degree)[:, :-1]
 
 

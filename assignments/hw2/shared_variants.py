@@ -8,5 +8,5 @@ from gradkit.authoring import mistake, right
 @mistake("minibatches", "gradient_descent", "train_test_split")
 def other_randomness(*args):
     """Two generators with the same seed gave different results. All random numbers must come from
-    `rng`. The functions of np.random, and new generators, do not use it."""
+    `rng`. np.random.permutation, for example, does not use it."""
     return right(*args[:-1], np.random.default_rng())

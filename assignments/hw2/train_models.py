@@ -52,7 +52,7 @@ def untrained(X, Y, rng):
 @mistake("train_regression", "train_logistic", "train_softmax")
 def diverges(X, Y, rng):
     """This can happen when the learning rate is too large, so that each step makes the loss larger.
-    With a small enough rate, the loss falls."""
+    Try a smaller rate, and check the sign of the step."""
     return one_step(X, Y, 1e20)
 
 

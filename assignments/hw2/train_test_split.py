@@ -131,8 +131,8 @@ def parts_out_of_order(X, Y, n_test, rng):
 
 @mistake("train_test_split")
 def shuffles_in_place(X, Y, n_test, rng):
-    """The caller's X and Y are changed. They must stay as they were. A shuffle of the row numbers
-    is enough to select the parts."""
+    """The caller's X or Y is changed. Both must stay as they were. A shuffle of the row numbers is
+    enough to select the parts."""
     order = rng.permutation(len(X))
     X[:], Y[:] = X[order], Y[order]
     return X[n_test:], X[:n_test], Y[n_test:], Y[:n_test]

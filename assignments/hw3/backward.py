@@ -77,8 +77,8 @@ def slope_of_gradient(params, pre, acts, upstream, activation):
 
 @mistake("backward")
 def slope_of_wrong_layer(params, pre, acts, upstream, activation):
-    """Two shapes from different layers do not broadcast. The gradient of a layer's input has the
-    shape of the previous layer's pre-activation. The derivative must be taken there."""
+    """Two shapes do not broadcast. The gradient of a layer's input has the shape of the previous
+    layer's pre-activation. The derivative must be taken there."""
     return right(params, pre[1:] + pre[-1:], acts, upstream, activation)
 
 
@@ -91,15 +91,15 @@ def slope_on_output(params, pre, acts, upstream, activation):
 
 @mistake("backward", always=["relu", "sigmoid", "tanh"])
 def one_slope(params, pre, acts, upstream, activation, *, always):
-    """Your gradients match the derivative of one fixed activation, for every value of `activation`.
-    The derivative must be that of the activation that is given."""
+    """For at least one value of `activation`, your gradients match the derivative of a different
+    activation. The derivative must be that of the activation that is given."""
     return right(params, pre, acts, upstream, always)
 
 
 @mistake("backward")
 def weights_skipped(params, pre, acts, upstream, activation):
-    """Two shapes from different layers do not broadcast. A gradient must go back through a layer's
-    weights first. Only then does it have the shape of the previous layer's pre-activation."""
+    """Two shapes do not broadcast. A gradient must go back through a layer's weights first. Then it
+    has the shape of the previous layer's pre-activation."""
     return walk_back(
         params, acts, upstream, lambda layer, up, _: up * slope(activation, pre[layer - 1])
     )
@@ -121,15 +121,15 @@ def pre_for_input(params, pre, acts, upstream, activation):
 
 @mistake("backward", fill=["", "none", "zeros"])
 def stops_early(params, pre, acts, upstream, activation, *, fill):
-    """The gradients of the first layer are missing or 0. Every layer needs its gradients. A range
-    does not include its end, also when it counts down."""
+    """The gradients of the first layer are missing or 0. Every layer needs its gradients. Check
+    where your backward pass stops."""
     first = {"": [], "none": [None, None], "zeros": [0 * params[0], 0 * params[1]]}[fill]
     return first + right(params, pre, acts, upstream, activation)[2:]
 
 
 @mistake("backward")
 def last_layer_first(params, pre, acts, upstream, activation):
-    """The gradients are right, but the last layer comes first. They must be in the same order as
+    """The gradients of the last layer come first. The gradients must be in the same order as
     params."""
     grads = right(params, pre, acts, upstream, activation)
     return [grad for pair in zip(grads[-2::-2], grads[::-2]) for grad in pair]
@@ -137,15 +137,15 @@ def last_layer_first(params, pre, acts, upstream, activation):
 
 @mistake("backward")
 def biases_first(params, pre, acts, upstream, activation):
-    """In each layer, db comes before dW. The order must be that of params. Reversing a whole list
-    also reverses each pair in it."""
+    """In each layer, db comes before dW. The order must be that of params. If you reverse a flat
+    list, each dW and its db change places too."""
     grads = right(params, pre, acts, upstream, activation)
     return [grad for pair in zip(grads[1::2], grads[::2]) for grad in pair]
 
 
 @mistake("backward")
 def divided_by_examples(params, pre, acts, upstream, activation):
-    """Every gradient is n times too small. upstream already includes any factor 1/n."""
+    """Your gradients are n times too small. upstream already includes any factor 1/n."""
     return right(params, pre, acts, upstream / len(upstream), activation)
 
 
@@ -179,16 +179,16 @@ def upstream_unused(params, pre, acts, upstream, activation):
 
 @mistake("backward")
 def depth_fixed(params, pre, acts, upstream, activation):
-    """Python could not unpack a list, because its length did not match the number of names. A
-    network may have any number of layers from 1, and params has two arrays for each."""
+    """Python could not unpack some values, because their number did not match the number of names.
+    Note that a network may have any number of layers from 1, and params has two arrays for each."""
     W1, b1, W2, b2 = params
     return right([W1, b1, W2, b2], pre, acts, upstream, activation)
 
 
 @mistake("backward", emptied=["pre", "acts", "pre acts"])
 def lists_used_up(params, pre, acts, upstream, activation, *, emptied):
-    """The gradients are right, but the list `pre` or `acts` is changed. Methods such as pop and
-    reverse change a list in place. The caller still needs both lists."""
+    """Your function changes the list `pre` or `acts`. Methods such as pop and reverse change a list
+    in place. The caller still needs both lists."""
     grads = right(params, pre, acts, upstream, activation)
     for name in emptied.split():
         {"pre": pre, "acts": acts}[name].pop()

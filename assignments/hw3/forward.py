@@ -88,15 +88,15 @@ def no_biases(params, X, activation):
 
 @mistake("forward", always=["relu", "sigmoid", "tanh"])
 def one_activation(params, X, activation, *, always):
-    """Your results are those of one fixed activation, for every value of `activation`. That
-    argument chooses one of three functions."""
+    """For at least one value of `activation`, your results are those of a different activation.
+    That argument chooses one of three functions."""
     return right(params, X, always)
 
 
 @mistake("forward")
 def two_layers_only(params, X, activation):
-    """Python could not unpack a list, because its length did not match the number of names. A
-    network may have any number of layers from 1, and params has two arrays for each."""
+    """Python could not unpack some values, because their number did not match the number of names.
+    Note that a network may have any number of layers from 1, and params has two arrays for each."""
     W1, b1, W2, b2 = params
     return right([W1, b1, W2, b2], X, activation)
 

@@ -53,8 +53,8 @@ def drawn(sizes, weights):
 
 @mistake("init_params")
 def weights_equal(sizes, rng):
-    """Hidden units that start alike get the same gradients, and so stay alike. Each weight needs
-    its own random number."""
+    """Random weights make the units different, which helps them to learn different things. Each
+    weight needs its own random number."""
     return drawn(sizes, lambda k, d: np.zeros((k, d)))
 
 
@@ -80,7 +80,7 @@ def transposed(sizes, rng):
 
 @mistake("init_params")
 def bias_shape(sizes, rng):
-    """The weights have the right shapes. Each bias must have one axis, with one entry for each
+    """Here the weights have the right shapes. Each bias must have one axis, with one entry for each
     output of its layer."""
     return with_biases(right(sizes, rng), lambda b: b[None])
 
@@ -93,8 +93,8 @@ def biases_not_zero(sizes, rng):
 
 @mistake("init_params")
 def one_variance(sizes, rng):
-    """All your layers have about the same variance. A unit sums over its inputs, so a layer with
-    more inputs needs smaller weights."""
+    """The layers in this check have about the same variance. A unit sums over its inputs, so a
+    layer with more inputs needs smaller weights."""
     return drawn(sizes, lambda k, d: rng.normal(0, 0.1, (k, d)))
 
 
@@ -135,8 +135,8 @@ def variance_by_both(sizes, rng):
 
 @mistake("init_params")
 def not_normal(sizes, rng):
-    """The mean and the variance of that layer are right. Each weight must also be a separate draw
-    from a normal distribution: not uniform, clipped, rounded or repeated."""
+    """The mean and the variance of that layer are about right. Each weight must also be a separate
+    draw from a normal distribution: not uniform, clipped, rounded or repeated."""
     return drawn(sizes, lambda k, d: rng.uniform(-1, 1, (k, d)) * np.sqrt(6 / d))
 
 
@@ -150,7 +150,7 @@ def own_seed(sizes, rng):
 @mistake("init_params")
 def other_randomness(sizes, rng):
     """Two generators with the same seed gave different results. All random numbers must come from
-    `rng`. The functions of np.random, and new generators, do not use it."""
+    `rng`. np.random.normal, for example, does not use it."""
     return right(sizes, np.random.default_rng())
 
 

@@ -69,7 +69,7 @@ def db_over_outputs(h, W, upstream):
 
 @mistake("linear_backward")
 def db_as_row(h, W, upstream):
-    """db has the right numbers, but one axis too many. It must have the shape (k,), like b."""
+    """db has one axis too many. It must have the shape (k,), like b."""
     return *right(h, W, upstream)[:2], upstream.sum(axis=0, keepdims=True)
 
 
@@ -104,7 +104,7 @@ def weights_transposed(h, W, upstream, *, by):
 
 @mistake("linear_backward", order=["dW db dh", "dW dh db"])
 def out_of_order(h, W, upstream, *, order):
-    """The three gradients are right, but in the wrong order. The order must be (dh, dW, db)."""
+    """The three gradients are in the wrong order. The order must be (dh, dW, db)."""
     grads = dict(zip(("dh", "dW", "db"), right(h, W, upstream)))
     return [grads[name] for name in order.split()]
 

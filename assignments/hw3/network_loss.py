@@ -71,8 +71,8 @@ def predict(output, a):
 
 @mistake("network_loss", outputs=["softmax", "softmax sigmoid"])
 def squashed_twice(params, X, Y, activation, output, *, outputs):
-    """For the softmax output, your loss is the one for probabilities in place of logits: one
-    softmax too many. The cross-entropy losses of hw1 take the last layer's scores directly."""
+    """Your loss is the one for probabilities in place of logits: one softmax or sigmoid too many.
+    The cross-entropy losses of hw1 take the last layer's scores directly."""
     pre, acts = forward(params, X, activation)
     p = predict(output, pre[-1]) if output in outputs else pre[-1]
     loss, _ = right([np.eye(p.shape[1]), np.zeros(p.shape[1])], p, Y, activation, output)
@@ -82,16 +82,16 @@ def squashed_twice(params, X, Y, activation, output, *, outputs):
 
 @mistake("network_loss")
 def averaged_twice(params, X, Y, activation, output):
-    """The loss is right, but the gradients are n times too small. The `_grad` functions of hw1
-    already include the factor 1/n."""
+    """Your gradients are n times too small. The `_grad` functions of hw1 already include the factor
+    1/n."""
     loss, grads = right(params, X, Y, activation, output)
     return loss, [grad / len(X) for grad in grads]
 
 
 @mistake("network_loss", two=[True, False])
 def gradients_summed(params, X, Y, activation, output, *, two):
-    """The loss is right, but the gradients grow with the number of examples. The `_grad` functions
-    of hw1 include every factor of their losses, such as the 1/n of the mean."""
+    """Your gradients lack at least the factor 1/n of the mean. The `_grad` functions of hw1 include
+    every factor of their losses."""
     loss, grads = right(params, X, Y, activation, output)
     return loss, [grad * len(X) / (1 if two or output != "linear" else 2) for grad in grads]
 
@@ -128,8 +128,8 @@ def one_loss(params, X, Y, activation, output, *, always):
 
 @mistake("network_loss")
 def one_gradient(params, X, Y, activation, output):
-    """The loss is right, but the gradients are those of the squared error, even for a cross-entropy
-    loss. Each loss has its own gradient."""
+    """Your gradients are those of the squared error, even for a cross-entropy loss. Each loss has
+    its own gradient."""
     pre, acts = forward(params, X, activation)
     grads = backward(params, pre, acts, squared_error_grad(pre[-1], Y), activation)
     return right(params, X, Y, activation, output)[0], grads
@@ -137,8 +137,8 @@ def one_gradient(params, X, Y, activation, output):
 
 @mistake("network_loss", always=["relu", "sigmoid", "tanh"])
 def activation_ignored(params, X, Y, activation, output, *, always):
-    """Your results are those of one fixed activation, for every value of `activation`. The forward
-    and the backward pass must both use the one that is given."""
+    """For at least one value of `activation`, your results are those of a different activation. The
+    forward and the backward pass must both use the one that is given."""
     return right(params, X, Y, always, output)
 
 

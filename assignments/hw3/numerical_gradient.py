@@ -42,7 +42,7 @@ QUESTION = Question(
 @mistake("numerical_gradient", side=[1, -1])
 def one_sided(f, x, step, *, side):
     """Your estimate equals a one-sided difference, between x and a point on one side of it. A
-    central difference uses one point on each side, and is much more accurate."""
+    central difference uses one point on each side, and is usually much more accurate."""
     nudges = side * step * np.eye(x.size).reshape(-1, *x.shape)
     return (np.reshape([f(x + nudge) for nudge in nudges], x.shape) - f(x)) / (side * step)
 
@@ -56,8 +56,8 @@ def divided_by_one_step(f, x, step):
 
 @mistake("numerical_gradient")
 def multiplied_by_step(f, x, step):
-    """Your estimate equals the right one times the square of the step. Python does * and / from
-    left to right, so a product in a denominator needs brackets."""
+    """Your estimate equals the right one times the square of the step. If you divide by a product,
+    it needs brackets: Python does * and / from left to right."""
     return right(f, x, step) * step**2
 
 
@@ -84,8 +84,7 @@ def step_ignored(f, x, step):
 
 @mistake("numerical_gradient")
 def flattened(f, x, step):
-    """The values are right, but your result always has one axis. The gradient must have the shape
-    of x."""
+    """Your result has one axis where x has several. The gradient must have the shape of x."""
     return right(f, x, step).ravel()
 
 
@@ -99,8 +98,8 @@ def all_at_once(f, x, step, *, spread):
 
 @mistake("numerical_gradient", copied=[False, True])
 def not_restored(f, x, step, *, copied):
-    """The first entry is right. The others match a point where the earlier entries are one step too
-    low. Every difference must start from the original x."""
+    """After the first entry, your estimates match a point where the earlier entries are one step
+    too low. Every difference must start from the original x."""
     x, grad = x.copy() if copied else x, np.zeros(x.shape)
     for index in np.ndindex(x.shape):
         x[index] += step
@@ -120,8 +119,8 @@ def lowered_only_to_x(f, x, step):
 
 @mistake("numerical_gradient")
 def no_difference(f, x, step):
-    """Your estimate is 0 everywhere. f must be evaluated at two different points. A second name for
-    an array is not a copy: a change through one name shows in both."""
+    """Your estimate is 0 everywhere. f must be evaluated at two different points. If you give an
+    array a second name, it is not a copy: a change through one name shows in both."""
     return np.zeros(x.shape)
 
 

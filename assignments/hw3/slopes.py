@@ -70,8 +70,8 @@ QUESTIONS = [
 
 @mistake("relu", "relu_grad", "sigmoid_grad", "tanh_grad")
 def overwrites_input(a):
-    """The values are right, but the input array is changed. The backward pass still needs the
-    pre-activations, so the result must be a new array."""
+    """Your function changes the input array. The backward pass still needs the pre-activations, so
+    the result must be a new array."""
     a[...] = right(a)
     return a
 
@@ -79,8 +79,7 @@ def overwrites_input(a):
 @mistake("relu")
 def max_for_maximum(a):
     """Your result equals the largest entry along axis 0. ReLU compares each entry with 0
-    separately. The second argument of np.max is an axis. NumPy has another function that compares
-    entries."""
+    separately. If you use np.max, note that its second argument is an axis."""
     return np.max(a, 0)
 
 
@@ -120,8 +119,7 @@ def leaky(a, *, leak):
 
 @mistake("relu", top=[1, 6])
 def capped(a, *, top):
-    """Your result never goes above a fixed limit. ReLU has a lower limit of 0, but no upper
-    limit."""
+    """Your result stops at an upper limit. ReLU has a lower limit of 0, but no upper limit."""
     return np.clip(a, 0, top)
 
 

@@ -133,8 +133,8 @@ def no_shift(a, upstream):
 
 @mistake("softmax_backward")
 def overwrites_upstream(a, upstream):
-    """The values are right, but the input array `upstream` is changed. An operator such as -=
-    changes an array in place. The caller still needs the old values."""
+    """Your function changes the input array `upstream`. An operator such as -= changes an array in
+    place. The caller still needs the old values."""
     upstream -= np.sum(upstream * softmax(a), axis=1, keepdims=True)
     return softmax(a) * upstream
 

@@ -34,15 +34,15 @@ def untrained(X, Y, rng):
 
 @mistake("train_spirals", "train_digits")
 def linear_model(X, Y, rng):
-    """The list of sizes needs a hidden layer. If it has one, a very large step or bias can make
-    each unit always active or always 0."""
+    """The network needs a hidden layer. If it has one, a very large step or bias can make each unit
+    always active or always 0."""
     return [np.linalg.lstsq(X, Y, rcond=None)[0].T, np.zeros(Y.shape[1])]
 
 
 @mistake("train_spirals", "train_digits")
 def diverges(X, Y, rng):
     """This can happen when the learning rate is too large, so that each step makes the loss larger.
-    With a small enough rate, the loss falls."""
+    Try a smaller rate, and check the sign of the step."""
     return one_step(X, Y, 1e20)
 
 
