@@ -78,7 +78,7 @@ workspace = Workspace(Launcher("none"))
 for identity, name, module, addition in json.load(open("cases.json")):
     reference = workspace.path(module).read_text()
     workspace.path(module).write_text(reference + addition)
-    if workspace.check([name])["questions"][0]["mistake"] != identity:
+    if workspace.check([name], inside="none")["questions"][0]["mistake"] != identity:
         print(identity)
     workspace.path(module).write_text(reference)
 workspace.launcher.close()

@@ -85,7 +85,9 @@ def kind_of(value: Any) -> str:
         return "None"
     if inspect.isroutine(value) or isinstance(value, np.ufunc):
         return "function"
-    return type(value).__name__
+    attributes = getattr(value, "__dict__", {}).items()
+    arrays = [f"{key} {item.shape}" for key, item in attributes if isinstance(item, np.ndarray)]
+    return " with ".join([type(value).__name__, *arrays[:1]])
 
 
 def _show_table(table: Table) -> str:

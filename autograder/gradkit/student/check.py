@@ -42,5 +42,6 @@ def main(workspace: Workspace) -> int:
         step = hints.next_step(focus)
         print(paragraphs(screen.step(focus, step), screen.more(focus, step)))
     else:
-        print(screen.first(workspace, result))
+        last = "There are no more hints for this." if options.hint and focus else ""
+        print(paragraphs(screen.first(workspace, result), last))
     return int(focus is not None)

@@ -12,7 +12,7 @@ _FLAT = 0.01  # a change by less than this share counts as none
 def describe(function: str, losses: Array) -> str:
     """`losses` are what the course's `function` returned, in order."""
     if len(losses) < 2:
-        return wrap("No losses can be shown: your training calls no loss of the course repeatedly.")
+        return wrap("No losses were seen, as they are noted only from the course's loss functions.")
     groups = np.array_split(losses[1:], min(_COLUMNS - 1, len(losses) - 1))
     with np.errstate(all="ignore"):
         means = [float(losses[0]), *(float(np.mean(group)) for group in groups)]
