@@ -128,17 +128,21 @@ def overfitting():
         last = layers.Dense(rng.normal(0, 0.14, (10, 100)), np.zeros(10))
         network = layers.Sequential([first, layers.ReLU(), layers.Dropout(p, rng), last])
         optimiser = _yours("optimisers").Adam(network.get_params(), lr=0.01)
-        stopper, losses, stop = training.EarlyStopping(patience=20), [], None
+        stopper, losses, stop, kept = training.EarlyStopping(patience=20), [], None, 0
         for step in range(200):
             training.train_step(network, optimiser, X, Y)
             logits = [network.forward(rows, False) for rows in (X, X_val)]
             losses.append(list(map(_yours("losses").softmax_cross_entropy, logits, (Y, Y_val))))
-            if stop is None and stopper.update(losses[-1][1], network.get_params()):
-                stop = step
+            if stop is None:
+                if stopper.update(losses[-1][1], network.get_params()):
+                    stop = step
+                if stopper.best_loss == losses[-1][1]:
+                    kept = step
         ax.plot(losses, label=["training", "validation"])
+        ax.plot(kept, losses[kept][1], "o", color="black", ms=5, label="kept step")
         if stop is not None:
             ax.axvline(stop, color=GREY, ls=":", label="early stop")
-        title = f"Dropout {p:g}: best validation loss {stopper.best_loss:.2f}"
+        title = f"Dropout {p:g}: kept loss {stopper.best_loss:.2f}, at step {kept}"
         ax.set(title=title, xlabel="step", ylabel="" if p else "loss", ylim=(0, 2))
     ax.legend()
 
@@ -161,7 +165,7 @@ def _plain_descent_only(lr):
 
 @_picture
 def galaxy():
-    """Draw the training points."""
+    """Draw the training stars."""
     X, y = plots._data("galaxy", "train")
     ax = plots._panels(1, size=(4.4, 4.4))
     for arm, colour in enumerate((BLUE, ORANGE, GREEN)):

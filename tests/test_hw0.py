@@ -1,5 +1,6 @@
 """hw0: the reference against plain loops and SciPy, the handout's examples, and the pictures."""
 
+import code
 import doctest
 import importlib
 import itertools
@@ -90,6 +91,14 @@ def test_the_handouts_examples_give_what_it_shows(f, handout):
     assert f"16 = {f.area_under(np.square, 1, 5, 2):g}$" in handout
 
 
+def test_the_handouts_examples_can_be_typed_at_the_prompt(handout, capsys):
+    console = code.InteractiveConsole()
+    for prompt, line in re.findall(r"(?m)^(>>>|\.\.\.) ?(.*)$", handout):
+        assert bool(console.buffer) == (prompt == "..."), line
+        console.push(line)
+    assert "\n(9, 9)\n" in capsys.readouterr().out
+
+
 def test_the_handouts_tables_are_true(handout):
     shapes = re.findall(r"\| `(\([\d, ]+\))` and `(\([\d, ]+\))` \| `?(.+?)`? \|", handout)
     results = re.findall(r"\| `(.+)` \| `(-?inf|nan)` \|", handout)
@@ -100,7 +109,7 @@ def test_the_handouts_tables_are_true(handout):
         except ValueError:
             assert result == "error"
     with np.errstate(all="ignore"):
-        assert [(code, str(eval(code))) for code, _ in results] == results
+        assert [(text, str(eval(text))) for text, _ in results] == results
 
 
 def test_a_loop_earns_nothing_and_a_mistake_costs_once(course, grader):

@@ -114,6 +114,13 @@ def test_a_training_step_matches_autodiff(ref, rng):
         assert_allclose(new, old - 0.5 * slope, atol=1e-12)
 
 
+def test_a_network_refuses_a_repeated_layer_object(ref):
+    relu = ref.ReLU()
+    assert len(ref.Sequential([relu, ref.ReLU()]).layers) == 2
+    with pytest.raises(ValueError, match="more than once"):
+        ref.Sequential([relu, ref.BatchNorm(2), relu])
+
+
 # Worked numbers
 
 
@@ -261,6 +268,19 @@ def draw(tmp_path, monkeypatch, capsys):
 @pytest.mark.parametrize("cell", CELLS[:-1])
 def test_cells_draw(draw, cell):
     assert draw(cell) == ""
+
+
+def test_the_kept_step_has_the_lowest_loss_before_the_stop(draw):
+    assert draw("overfitting") == ""
+    later = []
+    for ax in plt.gcf().axes:
+        _, validation, dot, stop = ax.lines
+        losses, end = validation.get_ydata(), stop.get_xdata()[0] + 1
+        kept = losses[:end].argmin()
+        assert dot.get_xydata().tolist() == [[kept, losses[kept]]]
+        assert ax.get_title().endswith(f"kept loss {losses[kept]:.2f}, at step {kept}")
+        later.append(losses[end:] - losses[kept])
+    assert later[0][-1] > 0.2 and -0.1 < later[1].min() < 0
 
 
 def test_plain_descent_cannot_train_the_same_network_in_the_same_steps(draw):

@@ -42,9 +42,14 @@ def test_the_likelihood_follows_from_the_loss(quiz):
     likelihood = of_true_labels.prod()
     assert loss == pytest.approx(np.log(2))
     assert quiz.likelihood_from_loss() == pytest.approx(likelihood)
-    errors = np.sum(of_true_labels < 0.5)
-    options = [errors, 1 - likelihood, -np.log(of_true_labels.mean()), -np.log(likelihood) / 4]
-    assert letters(np.isclose(options, loss)) == [quiz.why_cross_entropy()]
+
+
+def test_what_rises_whenever_the_loss_falls(quiz):
+    models = np.random.default_rng(0).uniform(0.01, 0.99, (50, 4))
+    losses = [metrics.log_loss([1] * 4, q, labels=[0, 1]) for q in models]
+    q = models[np.argsort(losses)[::-1]]
+    options = [np.sum(q > 0.5, axis=1), q.min(axis=1), q.mean(axis=1), q.prod(axis=1)]
+    assert letters(np.all(np.diff(options) > 0, axis=1)) == [quiz.why_cross_entropy()]
 
 
 def test_the_claims_about_cross_entropy(quiz):

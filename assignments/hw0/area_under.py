@@ -42,7 +42,7 @@ QUESTION = Question(
 
 @mistake("area_under", shift=[0, 1])
 def heights_at_an_edge(f, start, stop, n, *, shift):
-    """Your rectangles take their heights from one edge of each strip. The middle lies half a
+    """Your result equals the one for heights at an edge of each strip. The middle lies half a
     width from the edge."""
     width = (stop - start) / n
     return width * np.sum(f(start + width * (np.arange(n) + shift)))
@@ -50,8 +50,8 @@ def heights_at_an_edge(f, start, stop, n, *, shift):
 
 @mistake("area_under")
 def points_from_end_to_end(f, start, stop, n):
-    """Your heights come from n points that include start and stop. The first middle lies half a
-    width after start, and the last half a width before stop."""
+    """Your result equals the one for heights at n points from start to stop. The first middle lies
+    half a width after start, and the last half a width before stop."""
     return (stop - start) / n * np.sum(f(np.linspace(start, stop, n)))
 
 
@@ -64,7 +64,8 @@ def no_width(f, start, stop, n):
 
 @mistake("area_under")
 def from_zero(f, start, stop, n):
-    """Your strips have the right width, but they begin at 0. The first one begins at start."""
+    """Your result equals the one for strips of the right width that begin at 0. The first strip
+    begins at start."""
     width = (stop - start) / n
     return width * np.sum(f(width * (np.arange(n) + 0.5)))
 
@@ -87,8 +88,8 @@ def f_not_used(f, start, stop, n):
 
 @mistake("area_under")
 def edges_averaged(f, start, stop, n):
-    """Each of your heights is the average of f at the strip's two edges. On a curve, that
-    differs from f at the strip's middle."""
+    """Your result equals the one for the average of f at each strip's two edges. On a curve, that
+    can differ from f at the strip's middle."""
     heights = f(np.linspace(start, stop, n + 1))
     return (stop - start) / n * np.sum(heights[1:] + heights[:-1]) / 2
 

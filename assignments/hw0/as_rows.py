@@ -53,8 +53,8 @@ def read_down_the_columns(images):
 
 @mistake("as_rows")
 def shape_unchanged(images):
-    """The result still has the shape of images. Note that reshape returns a new array, and
-    leaves the old one in its shape."""
+    """The result still has the shape of images. It needs two axes, with one row for each image.
+    Note that reshape returns its result, and does not change the array that it is called on."""
     images.reshape(len(images), -1)
     return images
 

@@ -33,15 +33,15 @@ def mean_of_everything(table):
 
 @mistake("centre_rows")
 def mean_of_columns(table):
-    """Your columns have a mean of 0, and your rows do not. The axis that you name is the one
-    that the mean runs along, and that disappears."""
+    """Your columns have a mean of 0, but it is the rows that should. A mean runs along the axis
+    that it is given, and that axis disappears."""
     return table - table.mean(axis=0)
 
 
 @mistake("centre_rows")
 def axis_not_kept(table):
-    """The row means do not line up with the rows. An array of shape (n,) acts as a row. To give
-    each row one number, you need a column of shape (n, 1)."""
+    """Your code behaves as if the row means were lined up with the columns. An array of shape (n,)
+    acts as a row. One number for each row needs shape (n, 1)."""
     return table - table.mean(axis=1)
 
 
@@ -61,7 +61,7 @@ def divided_by_rows(table):
 
 @mistake("centre_rows")
 def only_the_means(table):
-    """The result holds the means of the rows. It should hold every entry of the table, less the
+    """The result holds the means of the rows. It should hold every entry of the table, minus the
     mean of its row."""
     return table.mean(axis=1, keepdims=True)
 

@@ -34,15 +34,15 @@ QUESTION = Question(
 
 @mistake("distance_map")
 def two_flat_arrays(height, width, row, column):
-    """The row and column numbers are paired one by one, which fails when their counts differ. A
-    whole table comes from a column, shape (height, 1), and a row."""
+    """Your code behaves as if row and column numbers were paired one by one. Every row must meet
+    every column. A column of shape (height, 1) and a row give such a table."""
     return np.sqrt((np.arange(height) - row) ** 2 + (np.arange(width) - column) ** 2)
 
 
 @mistake("distance_map")
 def transposed(height, width, row, column):
-    """The result has shape (width, height). The row number i changes along the first axis, so
-    the row numbers must stand in a column."""
+    """Your result is the transpose of the right one. The row number i changes along the first
+    axis, which has length height."""
     return np.sqrt((np.arange(height) - row) ** 2 + (np.arange(width)[:, None] - column) ** 2)
 
 
@@ -62,8 +62,8 @@ def no_root(height, width, row, column):
 
 @mistake("distance_map")
 def along_the_grid(height, width, row, column):
-    """Your values are the steps down plus the steps across. A straight line is shorter: the root
-    of a sum is not the sum of the roots."""
+    """Your values are the steps down plus the steps across. A straight line can be shorter.
+    Compare with the formula in the docstring."""
     return np.abs(np.arange(height)[:, None] - row) + np.abs(np.arange(width) - column)
 
 

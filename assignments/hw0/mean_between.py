@@ -50,24 +50,24 @@ QUESTION = Question(
 
 @mistake("mean_between", how=["and", "chain"])
 def one_truth_value(readings, low, high, *, how):
-    """Python needed a single True or False here, and got a whole mask. `and`, `if` and a < x < b
-    work on single values. Masks are combined entry by entry with &."""
+    """Python needed a single True or False, and got a whole array. `if`, `and`, `or` and a < x < b
+    work on single values. On masks, & works entry by entry, and any gives one answer."""
     mask = (readings >= low and readings <= high) if how == "and" else low <= readings <= high
     return readings[mask].mean() if mask.any() else 0.0
 
 
 @mistake("mean_between")
 def no_brackets(readings, low, high):
-    """NumPy was asked for & between numbers that are not masks. The operator & is worked out
-    before >= and <=, so each comparison needs its own brackets."""
+    """The operator & works on masks and integers, but not on floats. Note that it is worked out
+    before >= and <=, unless each comparison has its own brackets."""
     inside = readings[readings >= low & readings <= high]
     return inside.mean() if inside.size else 0.0
 
 
 @mistake("mean_between")
 def mean_of_all(readings, low, high):
-    """Your result is the mean of all the readings. A reading counts only if it passes both
-    tests, and every number passes at least one of them."""
+    """Your result is the mean of all the readings. A reading counts only if it is both at least
+    low and at most high."""
     return readings[(readings >= low) | (readings <= high)].mean()
 
 
@@ -87,8 +87,8 @@ def mean_of_the_mask(readings, low, high):
 
 @mistake("mean_between", ends=["both", "low", "high"])
 def limits_left_out(readings, low, high, *, ends):
-    """A reading that equals a limit is left out of your mean. The range includes both low and
-    high."""
+    """Your mean leaves out the readings that equal low, or high, or both. The range includes both
+    limits."""
     above = readings >= low if ends == "high" else readings > low
     below = readings <= high if ends == "low" else readings < high
     inside = readings[above & below]

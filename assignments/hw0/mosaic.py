@@ -84,16 +84,16 @@ def colours_of_first_pixels(image, centres):
 
 @mistake("mosaic")
 def listed_down_the_columns(image, centres):
-    """Your colours are in the order of pixels listed column by column. reshape fills an image row
-    by row, so the positions must be listed in that order too."""
+    """Your colours are in the order of pixels listed column by column. An image keeps its pixels
+    row by row, and reshape fills it in that order."""
     result = painted(image, centres, np.sum(gaps(image, centres) ** 2, axis=3))
     return result.transpose(1, 0, 2).reshape(image.shape)
 
 
 @mistake("mosaic")
 def positions_swapped(image, centres):
-    """Your pieces fit positions that are written as (column, row). The centres have the row
-    first, and the positions must too."""
+    """Your pieces are those for centres with row and column swapped. Both a centre and a pixel's
+    position have the row first."""
     return painted(image, centres, np.sum(gaps(image, centres[:, ::-1]) ** 2, axis=3))
 
 

@@ -26,8 +26,8 @@ QUESTION = Question(
 
 @mistake("order_costs")
 def entry_by_entry(orders, recipes, prices):
-    """The arrays are multiplied entry by entry, which is what * does. The formula also adds up
-    the products, which is what @ does."""
+    """Your code behaves like a product entry by entry, which is what * gives. The formula also
+    adds up the products, as @ does."""
     return orders * recipes * prices
 
 
@@ -47,8 +47,8 @@ def cakes_not_added(orders, recipes, prices):
 
 @mistake("order_costs")
 def recipes_transposed(orders, recipes, prices):
-    """The recipes are read as (ingredients, cakes). They are (cakes, ingredients). In a product,
-    the last axis on the left meets the first axis on the right."""
+    """Your code behaves as if recipes were (ingredients, cakes). It is (cakes, ingredients). In a
+    matrix product, the last axis on the left meets the first on the right."""
     return orders @ recipes.T @ prices
 
 

@@ -39,22 +39,22 @@ def whole_columns(table, columns):
 
 @mistake("pick_per_row")
 def whole_rows(table, columns):
-    """The column numbers act as row numbers here. A single index array always selects along the
-    first axis."""
+    """Your code behaves as if the column numbers selected whole rows. A single index array selects
+    along the first axis, and two are read in pairs."""
     return table[columns]
 
 
 @mistake("pick_per_row")
 def indices_swapped(table, columns):
-    """Row and column have changed places in your result. The first index selects the row, and
-    the second the column."""
+    """Your code behaves as if row and column had changed places. The first index selects the row,
+    and the second the column."""
     return table[columns, np.arange(len(table))]
 
 
 @mistake("pick_per_row")
 def rows_counted_by_columns(table, columns):
-    """This works only for a square table. There must be one row number for each of the n rows,
-    and n is the size of the first axis."""
+    """Your code behaves as if the table had k rows, which is true only of a square table. It has n
+    rows, and n is the size of the first axis."""
     return table[np.arange(table.shape[1]), columns]
 
 

@@ -79,6 +79,17 @@ def may_repeat(calls):
             raise BrokenError("no-repeats", seen, call)
 
 
+def reach_every_pixel(calls):
+    """Many calls with a small n, which share one generator."""
+    lie_in_the_image(calls)
+    for n, height, width in sorted({tuple(call.args[:3]) for call in calls}):
+        alike = [call for call in calls if tuple(call.args[:3]) == (n, height, width)]
+        chosen = {pixel for call in alike for pixel in pixels_of(call)}
+        if missing := [pixel for pixel in np.ndindex(height, width) if pixel not in chosen]:
+            seen = f"In {len(alike)} calls with n = {n}, the pixel {missing[0]} is never chosen."
+            raise BrokenError("never-chosen", seen, alike[0])
+
+
 def differ_between_calls(calls):
     lie_in_the_image(calls)
     for first, second in combinations(calls, 2):

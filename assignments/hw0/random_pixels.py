@@ -47,8 +47,18 @@ QUESTION = Question(
         [(8, 30, 40, True), (8, 30, 40, True)],
         judge=public.differ_between_calls,
     ),
+    Check(
+        "many calls with a small n",
+        choosing,
+        # Chance misses a pixel with probability below 8 (7/8)^180 + 9 (8/9)^210 < 5e-10.
+        [(1, 2, 4, True)] * 180 + [(3, 3, 3, True)] * 70,
+        judge=public.reach_every_pixel,
+    ),
     loops=False,
 )
+
+
+# Known mistakes
 
 
 @mistake("random_pixels")
@@ -59,27 +69,30 @@ def never_twice(n, height, width, rng):
     return np.column_stack(np.divmod(flat, width))
 
 
-# Known mistakes
+@mistake("random_pixels")
+def spread_evenly(n, height, width, rng):
+    """Every pixel must have the same chance, even when n is small. Each choice is made from the
+    whole image."""
+    return np.column_stack([rng.permutation(n) * height // n, rng.permutation(n) * width // n])
 
 
 @mistake("random_pixels")
 def two_rows(n, height, width, rng):
-    """The row numbers and the column numbers form two long rows. Each pixel needs a row of its
-    own, so they should stand side by side as two columns."""
+    """The two sizes are swapped. Each pixel needs a row of its own, with its row number and its
+    column number side by side."""
     return np.array([rng.integers(height, size=n), rng.integers(width, size=n)])
 
 
 @mistake("random_pixels")
 def one_row(n, height, width, rng):
-    """All the numbers are in one flat array. Joining flat arrays end to end adds no axis. Each
-    pixel needs a row of its own."""
+    """The result is one flat array. It needs two axes, with one row for each pixel."""
     return np.concatenate([rng.integers(height, size=n), rng.integers(width, size=n)])
 
 
 @mistake("random_pixels")
 def floats(n, height, width, rng):
-    """Pixels are used as indices, and NumPy takes only integers for that. Even 2.0 is refused.
-    Note that an array from np.zeros holds floats."""
+    """Pixels are used as indices, so they must be integers. Even 2.0 is refused. An array from
+    np.zeros, for example, holds floats."""
     pixels = np.zeros((n, 2))
     pixels[:, 0], pixels[:, 1] = rng.integers(height, size=n), rng.integers(width, size=n)
     return pixels
@@ -87,43 +100,43 @@ def floats(n, height, width, rng):
 
 @mistake("random_pixels")
 def columns_first(n, height, width, rng):
-    """Your pixels would fit if height and width were swapped. The row number comes first, and it
-    is the one that stays below height."""
+    """The pixels of this call would fit if height and width were swapped. The row number comes
+    first, and it is the one that stays below height."""
     return np.column_stack([rng.integers(width, size=n), rng.integers(height, size=n)])
 
 
 @mistake("random_pixels")
 def one_too_far(n, height, width, rng):
-    """Some of your numbers are 1 too large. Rows and columns count from 0, so the last row is
-    height - 1."""
+    """Rows and columns count from 0. So the last row is height - 1, and the last column is width -
+    1."""
     return np.column_stack([rng.integers(height + 1, size=n), rng.integers(width + 1, size=n)])
 
 
 @mistake("random_pixels")
 def last_never_chosen(n, height, width, rng):
-    """Your numbers stop too early. Like range, rng.integers already leaves out its upper
-    limit."""
+    """Row height - 1 and column width - 1 must be possible too. Note that rng.integers, like
+    range, leaves out its upper limit."""
     return np.column_stack([rng.integers(height - 1, size=n), rng.integers(width - 1, size=n)])
 
 
 @mistake("random_pixels")
 def one_draw_repeated(n, height, width, rng):
-    """One choice is repeated n times. Each pixel needs a draw of its own, and one call to rng
-    can make a whole array of draws."""
+    """Each of the n pixels needs a draw of its own. One call to rng can make a whole array of
+    draws."""
     return np.full((n, 2), [rng.integers(height), rng.integers(width)])
 
 
 @mistake("random_pixels")
 def uneven(n, height, width, rng):
-    """Some pixels are more likely than others. Every row and column needs the same chance.
-    Rounding a random float, for example, gives the two ends only half of it."""
+    """Every pixel needs the same chance. Rounding a random float, for example, makes the two ends
+    half as likely as the numbers between them."""
     return np.round(rng.random((n, 2)) * [height - 1, width - 1]).astype(int)
 
 
 @mistake("random_pixels")
 def own_seed(n, height, width, rng):
-    """The choice does not follow the rng that is passed in. A generator with a fixed seed starts
-    with the same numbers every time that it is made."""
+    """Each call must take new numbers from the rng that is passed in. A new generator with a fixed
+    seed, for example, gives the same numbers every time."""
     rng = np.random.default_rng(0)
     return np.column_stack([rng.integers(height, size=n), rng.integers(width, size=n)])
 

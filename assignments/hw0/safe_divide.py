@@ -50,8 +50,8 @@ def plain_division(top, bottom):
 
 @mistake("safe_divide")
 def one_truth_value(top, bottom):
-    """Python needed a single True or False here, and got a whole mask. An `if` makes one choice
-    for the whole array. A mask or np.where makes one for each entry."""
+    """Python needed a single True or False, and got a whole array. An `if`, for example, makes one
+    choice for the whole array. A mask or np.where makes one for each entry."""
     if bottom == 0:
         return np.zeros(top.shape)
     return top / bottom
@@ -59,8 +59,8 @@ def one_truth_value(top, bottom):
 
 @mistake("safe_divide")
 def multiplied_by_mask(top, bottom):
-    """Where bottom is 0, your result is NaN. Once an entry is inf or NaN, multiplying it by 0
-    does not remove it. It must be replaced, or never computed."""
+    """Where bottom is 0, your result is NaN, and it should be 0. Note that inf or NaN times 0 is
+    NaN. Such an entry must be replaced, or never computed."""
     return top / bottom * (bottom != 0)
 
 

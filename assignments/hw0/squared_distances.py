@@ -37,8 +37,8 @@ QUESTION = Question(
 
 @mistake("squared_distances")
 def paired_row_by_row(points, centres):
-    """Point i meets only centre i, which fails when their counts differ. Every point must meet
-    every centre, so the result needs an axis for each."""
+    """Your code behaves as if point i met only centre i. Every point must meet every centre, so
+    the result needs an axis for each."""
     return np.sum((points - centres) ** 2, axis=1)
 
 
@@ -64,30 +64,30 @@ def sum_squared(points, centres):
 
 @mistake("squared_distances", times=[-1, 0, 2])
 def wrong_middle_term(points, centres, *, times):
-    """The two sums of squares are right, but the term that mixes a point and a centre is not.
-    Multiply out (p - c)(p - c), and check that term's sign and factor."""
+    """Your values fit a formula in which the term that mixes a point and a centre is wrong or
+    missing. Multiply out (p - c)(p - c), and look at that term's sign and factor."""
     squares = np.sum(points**2, axis=1)[:, None] + np.sum(centres**2, axis=1)
     return squares + times * points @ centres.T
 
 
 @mistake("squared_distances")
 def centres_not_transposed(points, centres):
-    """The coordinates of a point meet the wrong axis of centres. In a matrix product, the last
-    axis on the left meets the first on the right, and both must have length d."""
+    """Your code behaves as if a point's coordinates met the wrong axis of centres. In a matrix
+    product, the last axis on the left meets the first on the right."""
     return np.sum(points**2, axis=1)[:, None] - 2 * points @ centres + np.sum(centres**2, axis=1)
 
 
 @mistake("squared_distances")
 def both_sums_flat(points, centres):
-    """The points' sums of squares do not line up with the rows of the result. An array of shape
-    (n,) acts as a row. One number for each row needs shape (n, 1)."""
+    """Your code behaves as if the points' sums of squares were lined up with the columns. An array
+    of shape (n,) acts as a row. One number for each row needs shape (n, 1)."""
     return np.sum(points**2, axis=1) - 2 * points @ centres.T + np.sum(centres**2, axis=1)
 
 
 @mistake("squared_distances")
 def both_sums_columns(points, centres):
-    """The centres' sums of squares do not line up with the columns of the result. A column of
-    shape (k, 1) gives one number to each row instead."""
+    """Your code behaves as if the centres' sums of squares were lined up with the rows. Shape (k,
+    1) gives one number to each row, but each centre has a column."""
     of_points = np.sum(points**2, axis=1, keepdims=True)
     return of_points - 2 * points @ centres.T + np.sum(centres**2, axis=1, keepdims=True)
 

@@ -51,8 +51,8 @@ def original_painted(image, thickness, shade):
 
 @mistake("with_frame")
 def minus_zero(image, thickness, shade):
-    """With a thickness of 0, your whole image is painted. In a slice, -0 is the same as 0, so it
-    means the start of the axis and not the end."""
+    """With a thickness of 0, your whole image is painted, but no pixel should be. Note that -0 in
+    a slice is the same as 0, so it means the start of the axis."""
     return paint(image.copy(), thickness, shade)
 
 
@@ -91,8 +91,8 @@ def inside_painted(image, thickness, shade):
 
 @mistake("with_frame")
 def last_line_missed(image, thickness, shade):
-    """The frame is incomplete along the bottom and right edges. A slice leaves out its stop, so
-    one that stops at -1 misses the last entry."""
+    """The frame is incomplete along the bottom and right edges. Note that a slice leaves out its
+    stop, so a stop of -1 leaves out the last entry."""
     framed = image.copy()
     if thickness:
         framed[:thickness] = framed[-thickness:-1] = shade

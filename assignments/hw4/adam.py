@@ -70,8 +70,8 @@ def one_correction(self, params, grads, *, which):
 
 @mistake(Adam.step)
 def count_from_zero(self, params, grads):
-    """Your first step is NaN, as with t = 0, where the correction divides by 0. t includes the
-    step that is being taken."""
+    """Your first step is NaN. One cause is t = 0, where the correction divides by 0. t includes
+    the step that is being taken."""
     self.m, self.v = averages(self, grads)
     m_hat, v_hat = corrected(self.m, self.beta1, self.t), corrected(self.v, self.beta2, self.t)
     self.t += 1
@@ -80,8 +80,8 @@ def count_from_zero(self, params, grads):
 
 @mistake(Adam.step)
 def count_stands_still(self, params, grads):
-    """Every step has the correction of the first. The averages fill up as steps go by, so the
-    correction must fade as t grows."""
+    """Your steps equal those with t = 1 every time. The start at zero matters less with each step,
+    so the correction must shrink as t grows."""
     self.m, self.v = averages(self, grads)
     return stepped(self, params, corrected(self.m, self.beta1, 1), corrected(self.v, self.beta2, 1))
 
@@ -101,8 +101,8 @@ def counts_arrays(self, params, grads):
 
 @mistake(Adam.step)
 def corrected_again(self, params, grads):
-    """Your first step is right, but later ones are as if the corrections piled up. The next step
-    continues from the plain averages, and not from the corrected ones."""
+    """Your first step is right, but later ones are as if the averages were corrected again and
+    again. The next step continues from the averages without the correction."""
     self.t += 1
     m, v = averages(self, grads)
     self.m, self.v = corrected(m, self.beta1, self.t), corrected(v, self.beta2, self.t)

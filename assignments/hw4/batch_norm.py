@@ -239,8 +239,8 @@ def constant_mean(self, upstream):
 
 @mistake(BatchNorm.backward)
 def sums_for_means(self, upstream):
-    """The parts of dx that go through the mean and the variance are n times too large. One entry
-    is only one of n terms in each of those averages."""
+    """Your dx is as if the parts that go through the mean and the variance were n times too large.
+    One entry is only one of n terms in each of those averages."""
     direct, by_mean, by_variance = parts(self, upstream)
     return direct + len(upstream) * (by_mean + by_variance)
 
@@ -255,7 +255,8 @@ def without_gamma(self, upstream):
 
 @mistake(BatchNorm.backward)
 def without_std(self, upstream):
-    """Your dx is std times too large. forward divides by std, so that is part of the slope."""
+    """Your dx equals the right one times std. forward divides by std, so that is part of the
+    slope."""
     return sum(parts(self, upstream)) * self.std
 
 

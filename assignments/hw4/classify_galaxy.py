@@ -25,7 +25,7 @@ def nearest_labels(X, y, X_new):
 @mistake("classify_galaxy")
 def falls_short(X, y, X_new, rng):
     """Print the losses. If they stay near 1.1 or still fall at the end, try more layers, batch
-    norm or more steps. If they jump about, let the rate fall."""
+    norm or more steps. If they jump up and down, try a rate that falls."""
     return nearest_labels(X[:100], y[:100], X_new)
 
 
@@ -45,7 +45,7 @@ def diverges(X, y, X_new, rng):
 
 @mistake("classify_galaxy")
 def wrong_rows(X, y, X_new, rng):
-    """X and y are for training. The result needs one label for each row of X_new."""
+    """The result needs one label for each row of X_new, in the same order."""
     return y
 
 

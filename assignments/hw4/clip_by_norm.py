@@ -48,29 +48,29 @@ QUESTION = Question(
 
 @mistake("clip_by_norm", eps=[1e-6, 1e-7, 1e-8])
 def epsilon_added(grads, max_norm, *, eps):
-    """The new norm is a little below max_norm, which shows for tiny gradients. It must equal
-    max_norm. A norm above max_norm is never 0, so dividing by it is safe."""
+    """The new norm is below max_norm, most clearly for tiny gradients. It must equal max_norm. A
+    norm above max_norm is never 0, so dividing by it is safe."""
     return [g * min(1, max_norm / (norm_of(grads) + eps)) for g in grads]
 
 
 @mistake("clip_by_norm")
 def each_entry(grads, max_norm):
-    """Your entries are cut off one by one, which changes the gradient's direction. All of them
+    """Your entries are cut off one by one, which can change the gradient's direction. All of them
     should shrink by the same factor."""
     return [np.clip(g, -max_norm, max_norm) for g in grads]
 
 
 @mistake("clip_by_norm")
 def each_array(grads, max_norm):
-    """Each array is limited on its own, which changes the gradient's direction. There is one norm
-    for all the arrays together."""
+    """Each array is limited on its own, which can change the gradient's direction. There is one
+    norm for all the arrays together."""
     return [g * max_norm / norm_of([g]) if norm_of([g]) > max_norm else g for g in grads]
 
 
 @mistake("clip_by_norm")
 def always_scaled(grads, max_norm):
-    """Short gradients become longer, up to max_norm. That is a limit: a gradient within it stays
-    as it is."""
+    """Short gradients become longer, up to max_norm. But max_norm is only a limit: a gradient
+    within it stays as it is."""
     return [g * max_norm / norm_of(grads) for g in grads]
 
 

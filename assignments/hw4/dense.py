@@ -80,8 +80,8 @@ def no_bias(self, x, training):
 
 @mistake(Dense.forward)
 def not_transposed(self, x, training):
-    """The shapes do not fit, as in a product of x with W as it stands. W is (outputs, inputs), and
-    it is the inputs that must meet."""
+    """Your code behaves like a product of x with W as it stands. W is (outputs, inputs), and it is
+    the inputs that must meet."""
     self.x = x
     return x @ self.W + self.b
 

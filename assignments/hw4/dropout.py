@@ -13,6 +13,10 @@ from shared import MAGNITUDES, SIZE_1
 
 # Such a mask has both a 0 and a 1, except less than once in a billion runs.
 WIDE, TALL = (6, 14), (84, 1)
+STORED_MASK = (
+    "This check compares layer.mask with the output. The mask must be exactly 1 where an entry "
+    "was kept, and 0 where it was dropped."
+)
 
 
 def some_p(r):
@@ -32,8 +36,10 @@ def follows_mask(r, m, shape, scale=1):
     layer, x = m.Dropout(some_p(r), r.rng()), scale * r.signed(0.2, 2, *shape)
     factors = layer.forward(x, training=True) / x
     kept_factor = factors.max()
-    mask_fits_output = (abs(factors - kept_factor * layer.mask) < 1e-5).all()
-    return kept_factor, mask_fits_output
+    mask = 1.0 * layer.mask
+    largest_entry_of_mask = mask.max()
+    mask_is_1_if_kept_else_0 = (abs(factors - kept_factor * mask) < 1e-5).all()
+    return kept_factor, largest_entry_of_mask, mask_is_1_if_kept_else_0
 
 
 def two_batches(r, m, low, high):
@@ -101,13 +107,13 @@ QUESTIONS = [
             follows_mask,
             [dict(shape=WIDE), dict(shape=TALL)],
             points=2,
-            hint="layer.mask should be 1 where an entry was kept, and 0 where it was dropped.",
+            hint=STORED_MASK,
         ),
         Steps("new masks", two_batches, [(0.2, 0.35), (0.65, 0.8)], points=2),
         Steps("the same seed", same_seed, hint="The layer's rng must be its only randomness."),
         Steps("evaluation after training", evaluates, [(1, 1), (2, 3), (6, 5)]),
         Steps("p = 0", drops_nothing, [(1, 1), (2, 3)]),
-        Steps(MAGNITUDES, follows_mask, [(WIDE, 1e-4), (WIDE, 1e6)]),
+        Steps(MAGNITUDES, follows_mask, [(WIDE, 1e-4), (WIDE, 1e6)], hint=STORED_MASK),
     ),
     Question(
         Dropout.backward,
@@ -199,8 +205,8 @@ def one_mask_for_ever(self, x, training):
 
 @mistake(Dropout.forward)
 def scaled_mask(self, x, training):
-    """The outputs are right, but layer.mask does not fit them. It should be exactly 1 where an
-    entry was kept, and 0 where it was dropped."""
+    """layer.mask holds the scaling factor. This check tests that the stored mask is exactly 1
+    where an entry was kept, and 0 where it was dropped. Only the output is scaled."""
     if not training:
         return x
     self.mask = dropout_mask(x.shape, self.p, self.rng) / (1 - self.p)

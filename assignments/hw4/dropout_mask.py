@@ -42,25 +42,27 @@ def keeps_p(shape, p, rng):
 
 @mistake("dropout_mask")
 def normal_draws(shape, p, rng):
-    """A draw is below p with probability p only if it is uniform between 0 and 1."""
+    """Each entry must be 0 with probability p. A uniform draw from 0 to 1, for example, is below p
+    with that probability."""
     return rng.normal(size=shape) > p
 
 
 @mistake("dropout_mask")
 def scaled(shape, p, rng):
-    """They equal 1 / (1 - p). Here the mask only says what is kept. Scaling is the layer's job."""
+    """Those equal 1 / (1 - p). Here the mask only says what is kept. Scaling is the layer's
+    job."""
     return (rng.random(shape) >= p) / (1 - p)
 
 
 @mistake("dropout_mask")
 def one_row_for_all(shape, p, rng):
-    """Each entry needs a draw of its own, so that each example loses other units."""
+    """Each entry needs a draw of its own, so that different examples can lose different units."""
     return np.ones(shape) * (rng.random(shape[1]) >= p)
 
 
 @mistake("dropout_mask")
 def fixed_count(shape, p, rng):
-    """The entries are independent, so the number of dropped ones varies by chance."""
+    """The entries must be independent, so the number of dropped ones should vary by chance."""
     size = shape[0] * shape[1]
     return rng.permutation(size).reshape(shape) >= round(p * size)
 

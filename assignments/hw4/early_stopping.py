@@ -77,8 +77,8 @@ def count_never_resets(self, loss, params):
 
 @mistake(EarlyStopping.update)
 def tie_improves(self, loss, params):
-    """A loss that equals the best one counts as an improvement. Then a network that has stopped
-    learning would train for ever."""
+    """With your code, a loss that equals the best one counts as an improvement. It should not, or
+    else training with a constant loss would never stop."""
     self.waited += 1
     if loss <= self.best_loss:
         remember(self, loss, params)
@@ -88,8 +88,8 @@ def tie_improves(self, loss, params):
 
 @mistake(EarlyStopping.update)
 def nan_improves(self, loss, params):
-    """A loss of NaN counts as an improvement. Every comparison with NaN is False, so "not above
-    the best" differs from "below the best"."""
+    """With your code, a loss of NaN counts as an improvement. Note that <, >, <= and >= all give
+    False for NaN, so "not above the best" differs from "below the best"."""
     if loss >= self.best_loss:
         self.waited += 1
     else:

@@ -122,7 +122,7 @@ def leaves_layers_reversed(self, upstream):
 
 @mistake(Sequential.backward)
 def dense_layers_only(self, upstream):
-    """Your gradients are those of the dense layers alone. Every layer changes the gradient, even
+    """Your gradients are those of the dense layers alone. Any layer can change the gradient, even
     one that has no parameters."""
     for layer in reversed(self.layers):
         if isinstance(layer, Dense):

@@ -54,8 +54,8 @@ def as_a_sum():
 
 @mistake("cross_entropy_by_hand", digits=DIGITS)
 def swapped(*, digits):
-    """That is the result with the two distributions swapped. Outcomes happen with their true
-    probabilities, and the surprise comes from the predicted ones."""
+    """That is the result with the two distributions swapped. The true probabilities are the
+    weights, and the predicted ones go into the logarithm."""
     return round(bits(PREDICTED, TRUE), digits)
 
 
@@ -129,8 +129,8 @@ def still_a_logarithm(*, sign, digits):
 
 @mistake("likelihood_from_loss")
 def divided_by_four():
-    """That is one half divided by 4. The probabilities of independent events multiply, so each
-    further example brings a factor of its own."""
+    """That is too large for four examples. The probabilities of independent events multiply, so
+    each of the four brings a factor of its own."""
     return 0.125
 
 
@@ -147,13 +147,14 @@ def counts_errors():
 
 
 @mistake("why_cross_entropy")
-def one_minus():
-    """One minus a probability is at most 1. Cross-entropy has no upper limit."""
+def smallest_probability():
+    """Every example counts in the loss. The smallest probability can fall a little while the
+    others rise a lot."""
     return "b"
 
 
 @mistake("why_cross_entropy")
 def logarithm_of_mean():
-    """The loss is a mean of logarithms, and that is not the logarithm of a mean. A sum of
-    logarithms is the logarithm of a product."""
+    """The loss is a mean of logarithms, and that is not the logarithm of a mean. Compare the
+    probabilities (0.9, 0.2) with (0.5, 0.5)."""
     return "c"
