@@ -64,6 +64,14 @@ def score_set(grader, solutions, show):
     print_table(tallies)
 
 
+def without_the_answer(source):
+    """A mistake comes with the reference at hand, which an edit must not simply call."""
+    source = re.sub(r"(?m)^(_right_\w+) = (.*)", r"\1 = [\2]", source)
+    source = re.sub(r" *right = (_right_\w+)\n", "", source)
+    saved = re.search(r"_right_\w+", source)[0]
+    return re.sub(r"\bright\b", f"{saved}[0]", source)
+
+
 def score_known(grader, assignments, show):
     course, tallies = grader.course, {}
     grader.known_mistakes = lambda name: []
@@ -71,7 +79,7 @@ def score_known(grader, assignments, show):
         owner = course.assignment_of[mistake.question]
         if owner not in assignments:
             continue
-        source = mistake.sources()[0]
+        source = without_the_answer(mistake.sources()[0])
         grading = grader.checking(grader.variant(mistake.question, source))
         result = grade_question(grading, mistake.question, 100)
         own = course.solutions[course.module_of[mistake.question]].text.count("\n")

@@ -9,7 +9,7 @@ import zipfile
 import pytest
 
 from gradkit.core.errors import UserError
-from gradkit.instructor.course.loader import SETTINGS, load_course
+from gradkit.instructor.course.loader import FOLDERS, SETTINGS, load_course
 from gradkit.instructor.course.samples import submission
 from gradkit.instructor.grader import Grader
 from gradkit.instructor.release.archive import zipped
@@ -138,8 +138,11 @@ def test_offering_the_first_assignment_reveals_nothing_of_the_rest(mine, tmp_pat
     assert modules & set(course.modules) == {"outputs", "information", "losses"}
 
 
-def test_the_example_joins_a_course_and_a_late_assignment_runs_under_otter(course, mine):
-    example = course.root / "examples" / "kinds"
+def test_the_example_joins_a_course_and_a_late_assignment_runs_under_otter(semester, tmp_path):
+    mine = tmp_path / "mine"
+    for folder in FOLDERS:
+        shutil.copytree(semester.root / folder, mine / folder)
+    example = semester.root / "examples" / "kinds"
     for folder in ("assignments", "solutions"):
         shutil.copytree(example / folder, mine / folder, dirs_exist_ok=True)
     with (mine / SETTINGS).open("a") as settings:

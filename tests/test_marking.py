@@ -117,8 +117,8 @@ def test_a_mistake_of_its_own_still_counts_after_follow_through(course, grader):
     "later", ["raise NotImplementedError", "return a", "return np.log(softmax(a))"]
 )
 def test_a_later_function_never_hands_over_the_answer(course, grader, later):
-    sources = with_body(course, "softmax", "return np.exp(log_softmax(a))")
-    sources = with_body(course, "log_softmax", later, sources)
+    code = f"def softmax(a): return np.exp(log_softmax(a))\ndef log_softmax(a): {later}"
+    sources = with_code(course, outputs=code)
     assert question(grader.grade("hw1", "sample-01", sources), "softmax")["score"] == 0
 
 

@@ -75,7 +75,7 @@ def test_each_is_graded_and_followed_through_as_itself(mine):
         result = grader.grade("lab", "s", submission(course, ["rnn-linear-doubled"]))
         assert lost(result) == {"rnn.linear"}
         assert question(result, "rnn.linear")["mistake"] == "rnn-linear-doubled"
-        assert "from rnn import linear" in question(result, "rnn.linear")["feedback"]
+        assert "--debug rnn.linear" in question(result, "rnn.linear")["feedback"]
         assert question(result, "energy")["served"] == ["rnn.linear"]
         result = grader.grade("lab", "s", submission(course, unfinished=["linear"]))
         assert (lost(result), question(result, "rnn.linear")["served"]) == (set(), ["linear"])

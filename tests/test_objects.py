@@ -151,7 +151,7 @@ def test_check_py_does_not_blame_a_method_for_one_that_it_needs(grader):
         checking = grader.checking(grader.edited(work(grader, "scalars", *change)))
         return [grade_question(checking, f"Value.{name}", 1) for name in ("__add__", "backward")]
 
-    add, backward = check("order = []", "raise NotImplementedError")
+    add, backward = check("order = []", "raise NotImplementedError\n        pass")
     assert (add["state"], backward["state"]) == ("waiting", "not started")
     add, backward = check("reversed(order)", "order")
     assert "also use your Value.backward" in words(add["feedback"])
@@ -241,7 +241,10 @@ def test_a_failure_shows_the_shortest_steps_and_they_show_it_again(grader):
     scope = {}
     exec(work(grader, *change)["normalise"], scope)
     exec("\n".join(line.strip() for line in steps), scope)
-    assert f"your norm.dbeta [{scope['norm'].dbeta[0]:.8g}," in words(feedback)
+    assert (
+        f"your norm.dbeta array ({len(scope['norm'].dbeta)},) [{scope['norm'].dbeta[0]:.8g},"
+        in words(feedback)
+    )
 
 
 def test_the_example_passes_verify_check_py_and_otter(root, grader, tmp_path):

@@ -216,7 +216,7 @@ def test_mistakes_with_tables_are_explained_and_cost_once(course, grader):
     )
     assert lost(result) == {"fill"}
     assert "has 1 at row 0 in column 'price', but should have 0" in question(result, "fill")["hint"]
-    assert "import pandas as pd" in question(result, "fill")["feedback"]
+    assert "a DataFrame of shape" in question(result, "fill")["feedback"]
     assert question(result, "city_means")["served"] == ["fill"]
     in_place = "table['price'] = table['price'].fillna(0); return table"
     result = grader.grade("sales", "s", with_body(course, "fill", in_place))

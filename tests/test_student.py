@@ -175,7 +175,7 @@ def test_pytest_has_one_test_a_question(course, workspace):
     write(workspace, submission(course, ["softmax-no-shift"], unfinished=["relu"]))
     assert "45 tests collected" in run("pytest", "--collect-only", "-q", cwd=workspace)
     screen = run("pytest", "-q", "-k", "entropy_bits or [softmax]", cwd=workspace, status=1)
-    assert "1 failed, 1 passed" in screen and "To reproduce it" in screen
+    assert "1 failed, 1 passed" in screen and "--debug softmax" in screen
 
 
 @pytest.mark.parametrize("assignment", ["hw1", "hw2", "hw3"])

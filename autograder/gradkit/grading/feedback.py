@@ -186,14 +186,9 @@ def _related(grading: Grading, verdict: Verdict) -> str:
             "speed of the course's own. That costs you nothing, but your own programs may fail "
             "there."
         )
-    if verdict.suite.is_slow and not is_graded and _timed_out(verdict) and len(verdict.used) > 1:
+    if verdict.suite.is_slow and not is_graded and verdict.timed_out and len(verdict.used) > 1:
         sentences.append(
             "If the time goes into your earlier functions, make those faster to see a score "
             "here. The grader tries again with the course's own versions of them."
         )
     return wrap(" ".join(sentences))
-
-
-def _timed_out(verdict: Verdict) -> bool:
-    failures = verdict.runs[0].failures.values()
-    return any(failure.fault and failure.fault.kind == "timeout" for failure in failures)

@@ -125,6 +125,8 @@ class Grading:
             return Replaced(wrong | more, right)
         if not suite.may_blame_right_functions(failed.runs):
             return failed.replaced
+        if suite.is_slow and failed.timed_out and not any(map(self._can_replace, suspects)):
+            return failed.replaced  # Nothing here is faster than the student's own code.
         passing = {
             other
             for other in suspects

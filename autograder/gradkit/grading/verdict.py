@@ -35,6 +35,11 @@ class Verdict:
         return all(run.passed_first_check for run in self.runs)
 
     @property
+    def timed_out(self) -> bool:
+        failures = self.runs[0].failures.values()
+        return any(failure.fault and failure.fault.kind == "timeout" for failure in failures)
+
+    @property
     def first_failed_run(self) -> SuiteRun:
         return next(run for run in self.runs if run.failures)
 

@@ -91,6 +91,7 @@ def _otter_score(root: Path, result: Result) -> float:
         for folder in ("submission", "results"):
             (stage / folder).mkdir()
         (stage / RESULT_FILE).write_text(json.dumps(result))
+        (stage / "submission_metadata.json").write_text("{}")  # Otter gives this to its plugins.
         os.environ[RESULT_VARIABLE] = str(stage / RESULT_FILE)
         run_otter(str(stage), logo=False, plugins=[f"{PLUGINS}.PartialCredit"])
         otter = json.loads((stage / "results" / "results.json").read_bytes())

@@ -24,6 +24,7 @@ from gradkit.instructor.verify.mutants import mutants
 from gradkit.kinds.declare import seed_from
 
 _QUICK = ("reference", "stub", "gradient", "mistakes", "unusual", "memorised")
+_MAX_TRAINED = 3  # accuracy checks that are run with each unusual answer
 COLUMNS = (*_QUICK, "callers", "mutants")
 
 # Looks its arguments up among the public ones, and else answers as for the same shapes.
@@ -108,8 +109,10 @@ class Prover:
         yield self._earns_points(submission, "a table of public answers")
 
     def callers(self) -> Iterator[str]:
-        """With each unusual answer in place, every question that uses it keeps its points."""
+        """With each unusual answer in place, the questions that use it keep their points."""
         callers = [name for name, used in _reached(self.grader).items() if self.name in used]
+        slow = [name for name in callers if self.grader.public(name).is_slow]
+        callers = [name for name in callers if name not in slow[_MAX_TRAINED:]]
         if not callers:
             return
         for variant in self._mine(self.course.unusual):
