@@ -112,7 +112,7 @@ def slope_of_a_formula():
 
 @_picture
 def sharpness_of_attention():
-    """Draw your attention weights for the same keys, with ever longer queries."""
+    """Draw your attention weights for the same keys, with ever larger values in the queries."""
     Q, K = _rng(3).normal(size=(2, 1, 8, 16))
     panels = _panels(3, size=(7, 2.6), sharey=True)
     for ax, factor in zip(panels, (0, 1, 10)):

@@ -154,6 +154,7 @@ def test_the_worked_sizes(f):
     A = f.fast_conv_forward(X[:1], np.zeros((8, 1, 5, 5)), np.zeros(8), 1, 0)
     say("| convolution | $(n, @, @, @)$", *A.shape[1:])
     say("| max pooling | $(n, @, @, @)$", *f.max_pool(A, 4, 4).shape[1:])
+    say("`pool` can be from 1 to @.", A.shape[2])
     say("| reshape into rows | $(n, @)$", f.max_pool(A, 4, 4).size)
 
 

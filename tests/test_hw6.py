@@ -188,6 +188,17 @@ def test_the_given_optimiser_is_adam(ref):
     np.testing.assert_allclose(leaf.data, expected, atol=1e-4)
 
 
+def test_the_given_optimiser_explains_a_missing_gradient_and_moves_nothing(ref):
+    used, unused = ref.Tensor(1.0), ref.Tensor(2.0)
+    optimiser = ref.TensorAdam([used, unused], 0.1)
+    with pytest.raises(ValueError, match=r"params\[0\] is None. Call backward"):
+        optimiser.step()
+    (used * unused.data).backward()
+    with pytest.raises(ValueError, match=r"params\[1\] is None"):
+        optimiser.step()
+    assert (used.data, optimiser.steps) == (1, 0)
+
+
 # The data
 
 

@@ -94,8 +94,8 @@ def last_layer(params, X, Y, pool):
 
 @mistake("cnn_loss")
 def gradient_passes_every_unit(params, X, Y, pool):
-    """dW1 and db1 are those of a ReLU with slope 1 everywhere. A unit that is off passes no
-    gradient back, even when it is the maximum of its window."""
+    """dW1 and db1 match a gradient that also passes through units that are off. A ReLU unit that is
+    off passes no gradient back, even when it is the maximum of its window."""
     return with_filter_gradient(params, X, Y, pool, lambda dH, A: dH)
 
 
@@ -108,8 +108,8 @@ def value_for_slope(params, X, Y, pool):
 
 @mistake("cnn_loss", slope=[True, False])
 def negative_gradients_lost(params, X, Y, pool, *, slope):
-    """dW1 and db1 fit a ReLU that looks at the sign of the gradient. A unit is on or off because of
-    its input in the forward pass, and a negative gradient passes too."""
+    """dW1 and db1 match a ReLU that is on where the gradient is positive. A unit is on or off
+    because of its input in the forward pass, and a negative gradient passes too."""
     return with_filter_gradient(params, X, Y, pool, lambda dH, A: (dH > 0) * (1 if slope else dH))
 
 
@@ -129,24 +129,23 @@ def no_relu(params, X, Y, pool):
 
 @mistake("cnn_loss")
 def not_averaged(params, X, Y, pool):
-    """The loss is right, but the gradients are n times too large. The loss is an average over the
-    examples, so its gradient is too."""
+    """Your gradients are n times too large. The loss is an average over the examples, so its
+    gradient is too."""
     loss, grads = right(params, X, Y, pool)
     return loss, [grad * len(X) for grad in grads]
 
 
 @mistake("cnn_loss")
 def averaged_twice(params, X, Y, pool):
-    """The loss is right, but the gradients are n times too small. The gradient of the loss at the
-    scores already holds the average."""
+    """Your gradients are n times too small. The gradient of the loss at the scores already includes
+    the factor 1/n."""
     loss, grads = right(params, X, Y, pool)
     return loss, [grad / len(X) for grad in grads]
 
 
 @mistake("cnn_loss")
 def last_layer_first(params, X, Y, pool):
-    """The gradients are right, but the last layer's come first. They must be in the order of
-    params."""
+    """The gradients of the last layer come first. The gradients must be in the order of params."""
     loss, grads = right(params, X, Y, pool)
     return loss, [*grads[2:], *grads[:2]]
 

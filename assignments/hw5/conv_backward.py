@@ -49,7 +49,7 @@ def overlaps_overwritten(X, W, upstream, stride, padding, *, first):
 
 @mistake("conv_backward")
 def dx_from_last_write(X, W, upstream, stride, padding):
-    """Each entry of dX holds the part from just one window and one filter. A pixel affects every
+    """Each entry of dX holds the part from at most one window and one filter. A pixel affects every
     output that uses it, and all these parts add up."""
     dP = np.zeros(pad_images(X, padding).shape)
     for i, j, window in places(dP.shape, W.shape[2:], stride):
@@ -79,8 +79,8 @@ def border_kept(X, W, upstream, stride, padding):
 
 @mistake(*BOTH)
 def minus_zero(X, W, upstream, stride, padding):
-    """dX is empty when the padding is 0. In Python, -0 is 0, so a slice that ends at -0 is
-    empty."""
+    """dX is empty when the padding is 0. If you cut off the border with a slice, note that -0 is 0
+    in Python. A slice that ends at -0 is empty."""
     dP, dW, db = right(pad_images(X, padding), W, upstream, stride, 0)
     return dP[:, :, padding:-padding, padding:-padding], dW, db
 
@@ -114,8 +114,8 @@ def steps_of_one(X, W, upstream, stride, padding):
 
 @mistake("conv_backward", axes=[0, (2, 3)])
 def db_partly_summed(X, W, upstream, stride, padding, *, axes):
-    """db has extra axes. One bias serves every example and every position of its filter, so its
-    gradient is one number."""
+    """db has extra axes. One bias serves every example and every position of its filter, so db has
+    one number for each filter."""
     return *right(X, W, upstream, stride, padding)[:2], upstream.sum(axis=axes)
 
 
@@ -129,16 +129,15 @@ def averaged_again(X, W, upstream, stride, padding):
 
 @mistake("fast_conv_backward")
 def upstream_reshaped_only(X, W, upstream, stride, padding):
-    """With several filters, your gradients fit an upstream whose entries are mixed up. A reshape
-    keeps the order of entries, so it cannot move the filters' axis to the end."""
+    """With several filters, your gradients match an upstream whose entries are mixed up. Note that
+    a reshape keeps the order of entries, so it cannot move the filters' axis to the end."""
     n, k, oh, ow = upstream.shape
     return right(X, W, upstream.reshape(n, oh, ow, k).transpose(0, 3, 1, 2), stride, padding)
 
 
 @mistake("fast_conv_backward")
 def dw_flat(X, W, upstream, stride, padding):
-    """dW has the right values, but each filter is one flat row. A gradient has the shape of its
-    parameter."""
+    """In dW, each filter is one flat row. A gradient has the shape of its parameter."""
     dX, dW, db = right(X, W, upstream, stride, padding)
     return dX, dW.reshape(len(W), -1), db
 

@@ -43,8 +43,8 @@ def no_bias(X, W, b, stride, padding):
 
 @mistake("conv_forward", per=["channel", "weight"])
 def bias_repeated(X, W, b, stride, padding, *, per):
-    """Your results hold the bias several times. Each output gets its filter's bias once, however
-    many weights and channels the filter has."""
+    """Your results match a bias that is added once for each channel, or for each weight. Each
+    output gets its filter's bias only once."""
     return right(X, W, b * (X.shape[1] if per == "channel" else W[0].size), stride, padding)
 
 
@@ -61,8 +61,8 @@ def one_channel(X, W, b, stride, padding, *, channel):
 
 @mistake("conv_forward")
 def examples_mixed(X, W, b, stride, padding):
-    """Every example gets the same result, made from all the images together. Each example's outputs
-    come from its own image only."""
+    """In a batch, every example gets the sum of the products from all the images. Each example's
+    outputs come from its own image only."""
     P, A = pad_images(X, padding), empty_result(X, W, stride, padding)
     for i, j, window in places(P.shape, W.shape[2:], stride):
         for f in range(len(W)):
@@ -82,8 +82,8 @@ def steps_of_one(X, W, b, stride, padding):
 
 @mistake("conv_forward")
 def last_window_missed(X, W, b, stride, padding):
-    """Outputs in the last row and column are 0. The last window may end exactly at the edge of the
-    image, and it counts too."""
+    """An output is 0 where its window ends exactly at the bottom or right edge of the padded image.
+    Such a window fits, so it counts too."""
     P, A, (fh, fw) = pad_images(X, padding), empty_result(X, W, stride, padding), W.shape[2:]
     for e, f in np.ndindex(A.shape[:2]):
         for top in range(0, P.shape[2] - fh, stride):
@@ -102,8 +102,8 @@ def averaged(X, W, b, stride, padding):
 
 @mistake(*BOTH)
 def filters_last(X, W, b, stride, padding):
-    """The values are right, but the filters are on the last axis. The result is a batch of images
-    again, with one channel for each filter."""
+    """Your result has the filters on its last axis. It must be a batch of images again, (n, k, oh,
+    ow), with one channel for each filter."""
     return right(X, W, b, stride, padding).transpose(0, 2, 3, 1)
 
 
@@ -117,15 +117,15 @@ def reshaped_only(X, W, b, stride, padding):
 
 @mistake("fast_conv_forward")
 def weights_reshaped(X, W, b, stride, padding):
-    """With several filters, your results use weights that are mixed between the filters. A reshape
-    to the transposed shape is not a transpose."""
+    """Your results match filters whose weights are in the wrong places. Note that a reshape to the
+    transposed shape is not a transpose."""
     return right(X, W.reshape(-1, len(W)).T.reshape(W.shape), b, stride, padding)
 
 
 @mistake("fast_conv_forward")
 def height_and_width_swapped(X, W, b, stride, padding):
-    """Each output image is transposed. After the filters' axis moves forward, the height must still
-    come before the width."""
+    """Each output image is transposed. The result is (n, k, oh, ow), so the height comes before the
+    width."""
     return right(X, W, b, stride, padding).swapaxes(2, 3)
 
 

@@ -49,29 +49,28 @@ def windows(X, fh, fw, stride):
 
 @mistake("image_patches")
 def reshaped_only(X, fh, fw, stride):
-    """With several channels, a row holds several windows of one channel. It must hold one window of
-    every channel. A reshape keeps the order of entries, so it cannot move an axis."""
+    """With several channels, your values are in the wrong rows. A row must hold one window, with
+    all its channels. Note that a reshape keeps the order of entries, so it cannot move an axis."""
     return windows(X, fh, fw, stride).reshape(-1, X.shape[1] * fh * fw)
 
 
 @mistake("image_patches")
 def channels_last(X, fh, fw, stride):
-    """Each row has the right values, but its channels alternate. The whole window of the first
-    channel comes first, as in a flattened filter."""
+    """Within each row, the channels alternate. The whole window of the first channel must come
+    first, as in a flattened filter."""
     return windows(X, fh, fw, stride).transpose(0, 2, 3, 4, 5, 1).reshape(-1, X.shape[1] * fh * fw)
 
 
 @mistake("image_patches")
 def images_alternate(X, fh, fw, stride):
-    """The rows are right, but they alternate between the images. All the windows of the first image
-    come first."""
+    """Your rows alternate between the images. All the windows of the first image must come
+    first."""
     return windows(X, fh, fw, stride).transpose(2, 3, 0, 1, 4, 5).reshape(-1, X.shape[1] * fh * fw)
 
 
 @mistake("image_patches")
 def down_first(X, fh, fw, stride):
-    """The rows are right, but the windows go down before they go across. They must go left to
-    right first."""
+    """Your windows go down before they go across. They must go left to right first."""
     return windows(X, fh, fw, stride).transpose(0, 3, 2, 1, 4, 5).reshape(-1, X.shape[1] * fh * fw)
 
 

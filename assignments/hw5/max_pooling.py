@@ -149,8 +149,8 @@ def reshaped_only(X, size, stride):
 
 @mistake("max_pool_backward")
 def overlaps_overwritten(X, upstream, size, stride):
-    """A pixel that wins several windows gets the gradient of only one. The parts add up. Note that
-    `+=` with index arrays adds only once at a repeated index."""
+    """A pixel that is the maximum of several windows gets the gradient of only one. The parts add
+    up. If you use `+=` with index arrays, note that it adds only once at a repeated index."""
     (e, c, i, j, u, v), dX = winners(X, size, stride), np.zeros(X.shape)
     dX[e, c, i * stride + u, j * stride + v] += upstream
     return dX
@@ -170,8 +170,8 @@ def windows_overwritten(X, upstream, size, stride):
 
 @mistake("max_pool_backward")
 def every_tie_wins(X, upstream, size, stride):
-    """When a window holds its maximum several times, each of them gets the whole gradient, so the
-    total is too large. Only the first gets it."""
+    """When a window holds its maximum several times, each of them gets the whole gradient. Only the
+    first must get it."""
     values = windows(X, size, stride)
     mask = values == values.max(axis=-1, keepdims=True)
     return spread(X.shape, mask * upstream[..., None], size, stride)

@@ -25,23 +25,24 @@ def no_progress(X, y, X_new, rng):
 
 @mistake("read_digits")
 def falls_short(X, y, X_new, rng):
-    """If the loss is still falling, train longer or use more filters. If it is near 0, the model
-    has memorised its training images. Larger pooling windows help against that."""
+    """A digit may be anywhere in the image, so check the pooling window first. Can it cover the
+    convolution's whole output? If it does, and the loss still falls, train longer or use more
+    filters."""
     seen, new = X.reshape(len(X), -1), X_new.reshape(len(X_new), -1)
     return y[(np.sum(seen**2, axis=1) - 2 * new @ seen.T).argmin(axis=1)]
 
 
 @mistake("read_digits")
 def one_label_each(X, y, X_new, rng):
-    """There must be one label for each image of X_new, which has another length than X. Each label
-    is the class with the highest score for that image."""
+    """There must be one label for each image of X_new. X_new and X may hold different numbers of
+    images. Each label is the class with the highest score for that image."""
     return y
 
 
 @mistake("read_digits")
 def diverges(X, y, X_new, rng):
-    """The usual cause is a learning rate that is too large. Try a smaller one, and watch whether
-    the losses fall."""
+    """One possible cause is a learning rate that is too large. Look at the losses. If they grow or
+    become NaN, try a smaller one."""
     return np.full((len(X_new), 10), np.nan)
 
 

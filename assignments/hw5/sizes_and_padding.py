@@ -89,8 +89,8 @@ def padding_ignored(size, window, stride, padding):
 
 @mistake("conv_output_size")
 def not_whole(size, window, stride, padding):
-    """Your result is not always a whole number. Only whole steps count, and any entries that are
-    left over stay unused."""
+    """Your result matches a count that includes part of a step. Only whole steps count, and the
+    result must be an int. Entries that are left over stay unused."""
     return (size + 2 * padding - window) / stride + 1
 
 
@@ -104,15 +104,15 @@ def rounded_up(size, window, stride, padding, *, way):
 
 @mistake("conv_output_size")
 def first_place_divided(size, window, stride, padding):
-    """With a stride above 1, your result is often 1 too small. The window's first place always
+    """With a stride above 1, your result can be 1 too small. The window's first place always
     counts, whatever the stride is."""
     return (size + 2 * padding - window + 1) // stride
 
 
 @mistake("conv_output_size")
 def as_a_float(size, window, stride, padding):
-    """The value is right, but it is a float. It will be the length of an axis, and NumPy accepts
-    only ints in a shape."""
+    """Your result is a float. It will be the length of an axis, and NumPy accepts only ints in a
+    shape."""
     return np.floor((size + 2 * padding - window) / stride) + 1
 
 
@@ -148,8 +148,8 @@ def in_the_corner(X, padding):
 
 @mistake("pad_images")
 def minus_zero(X, padding):
-    """It fails only when the padding is 0. In Python, -0 is 0, so a slice that ends at -0 is
-    empty."""
+    """Your function fails when the padding is 0. If you use a slice, note that -0 is 0 in Python. A
+    slice that ends at -0 is empty."""
     n, c, h, w = X.shape
     padded = np.zeros((n, c, h + 2 * padding, w + 2 * padding))
     padded[:, :, padding:-padding, padding:-padding] = X

@@ -61,15 +61,15 @@ def no_mask(Q, K):
 
 @mistake("attention_weights")
 def masked_after_softmax(Q, K):
-    """Later positions have weight 0, but the rows add up to less than 1. That is the result of a
-    mask after the softmax, where later scores have already taken their share."""
+    """Later positions have weight 0, but some rows add up to less than 1. A mask after the softmax
+    gives these results, because later scores have already taken their share."""
     return scores_of(Q, K).softmax() * allowed(Q)
 
 
 @mistake("attention_weights")
 def normalised_again(Q, K):
-    """A very large score at a later position gives NaN. Such a score must not enter the softmax at
-    all, or it rounds the allowed weights to 0."""
+    """A very large score at a later position gives NaN. If such a score enters the softmax, the
+    allowed weights round to 0. It must be hidden before the softmax."""
     kept = scores_of(Q, K).softmax() * allowed(Q)
     return kept / kept.sum(-1, True)
 
@@ -83,8 +83,8 @@ def scores_set_to_zero(Q, K):
 
 @mistake("attention_weights", low=[-1e4, -1e3, -100, -1e5, -1e6])
 def mask_too_weak(Q, K, *, low):
-    """With large scores, later positions get weight again. Scores can reach a million in size, and
-    a hidden one must lie far below all the others."""
+    """With large scores, later positions get some weight. Scores can reach a million in size, and a
+    hidden one must lie far below all the others."""
     return (scores_of(Q, K) + low * (1 - allowed(Q))).softmax()
 
 
@@ -112,7 +112,7 @@ def not_scaled(Q, K):
 @mistake("attention_weights", by=["d", "root of T"])
 def wrongly_scaled(Q, K, *, by):
     """The weights equal those for scores that are divided by another number. It should be the
-    square root of the length of one query."""
+    square root of d, the number of entries in one query."""
     _, T, d = Q.shape
     return right(Q * np.sqrt(d) / (d if by == "d" else np.sqrt(T)), K)
 
@@ -126,8 +126,8 @@ def roles_swapped(Q, K):
 
 @mistake("attention_weights")
 def no_gradient(Q, K):
-    """The weights are right, but no gradient reaches Q and K. Work on .data is not recorded, so
-    the mask too must be applied by an operation of Tensor."""
+    """No gradient reaches Q and K. Every step from them to the weights, also the mask, must be an
+    operation of Tensor. No gradient passes through .data."""
     return Tensor(np.where(allowed(Q), scores_of(Q, K).data, -1e9)).softmax()
 
 

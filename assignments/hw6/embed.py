@@ -42,40 +42,43 @@ def no_positions(tokens, table, positions):
 
 @mistake("embed")
 def no_gradient(tokens, table, positions):
-    """The data is right, but no gradient reaches the table. Work on .data is not recorded, so use
-    the operations of Tensor."""
+    """No gradient reaches the table. Each step from the table to the result must be an operation of
+    Tensor. No gradient passes through .data."""
     return Tensor(table.data[tokens] + positions.data[places(tokens)])
 
 
 @mistake("embed")
 def positions_fixed(tokens, table, positions):
-    """The data is right, but no gradient reaches positions. They are learnt too, and work on .data
-    is not recorded."""
+    """No gradient reaches `positions`. It is learnt too, like the table. Note that no gradient
+    passes through .data."""
     return table.take(tokens) + positions.data[places(tokens)]
 
 
 @mistake("embed")
 def square_brackets(tokens, table, positions):
-    """A Tensor cannot be indexed with square brackets. It has a method that picks rows by their
-    numbers, and records that step."""
+    """Your function raises the error that square brackets on a Tensor give. To pick rows by their
+    numbers, a Tensor has a method, which also passes gradients back."""
     return table[tokens] + positions[: tokens.shape[1]]
 
 
 @mistake("embed")
 def all_positions(tokens, table, positions):
-    """It fails when positions has more than T rows. A sequence uses only the first T."""
+    """Your function fails when `positions` has more than T rows. A sequence uses only the first
+    T."""
     return table.take(tokens) + positions
 
 
 @mistake("embed")
 def last_positions(tokens, table, positions):
-    """With rows to spare, the last T rows of positions are used. Position t always has row t."""
+    """When `positions` has more than T rows, your results match its last T rows. Position t always
+    has row t."""
     return table.take(tokens) + positions.take(places(tokens) - tokens.shape[1])
 
 
 @mistake("embed")
 def positions_by_token(tokens, table, positions):
-    """The row of positions follows the token. It should follow the place t in the sequence."""
+    """Your function behaves as if the token chose the row of `positions`. The place t in the
+    sequence must choose it."""
     return table.take(tokens) + positions.take(tokens)
 
 

@@ -92,7 +92,7 @@ def averaged(a, b, upstream):
 
 @mistake(*BINARY)
 def out_of_order(a, b, upstream):
-    """Both gradients are right, but db comes first. They must follow the order of the inputs."""
+    """Your results match (db, da). The gradients must follow the order of the inputs."""
     return right(a, b, upstream)[::-1]
 
 
@@ -105,20 +105,21 @@ def upstream_ignored(a, b, upstream):
 
 @mistake("add_backward")
 def times_the_input(a, b, upstream):
-    """Each gradient grows with its own input. Raise a by 1, and a + b rises by 1, whatever a
-    was."""
+    """Your da matches upstream times a, and db upstream times b. Raise a by 1, and a + b rises by
+    1, whatever a was."""
     return unbroadcast(a, upstream * a), unbroadcast(b, upstream * b)
 
 
 @mistake("multiply_backward")
 def own_factor(a, b, upstream):
-    """da grows with a, and db with b. Raise one factor by 1: by how much does the product rise?"""
+    """Your da matches upstream times a, and db upstream times b. Raise one factor by 1: by how much
+    does the product rise?"""
     return unbroadcast(a, upstream * a), unbroadcast(b, upstream * b)
 
 
 @mistake("multiply_backward")
 def summed_first(a, b, upstream):
-    """The gradients are right only when a and b have one shape. Each copy of an entry meets a
+    """Your function fails when a and b have different shapes. Each copy of an entry may meet a
     different factor, so the sum over the copies comes last."""
     return unbroadcast(a, upstream) * b, unbroadcast(b, upstream) * a
 
@@ -150,8 +151,8 @@ def numerator_left_out(a, b, upstream):
 
 @mistake("divide_backward", eps=[1e-8, 1e-12, 1e-9])
 def guarded(a, b, upstream, *, eps):
-    """db is off where b is small, as with an epsilon in the denominator. No entry of b is 0, so
-    the exact formula is safe."""
+    """db is wrong where b is small, as it is with an epsilon in the denominator. No entry of b is
+    0, so the exact formula is safe."""
     return unbroadcast(a, upstream / b), unbroadcast(b, -upstream * a / (b**2 + eps))
 
 
@@ -176,14 +177,15 @@ def no_factor(a, exponent, upstream):
 
 @mistake("power_backward")
 def always_squared(a, exponent, upstream):
-    """The result is right only for the exponent 2. The rule must hold for any exponent."""
+    """Your result equals upstream times the exponent times a. That is the rule for a square, but
+    the rule must hold for any exponent."""
     return upstream * exponent * a
 
 
 @mistake("power_backward")
 def slope_of_the_exponent(a, exponent, upstream):
-    """The result is the gradient with respect to the exponent. The exponent is fixed, and it is a
-    that moves."""
+    """The result is the gradient with respect to the exponent. The exponent is fixed. You need the
+    gradient with respect to the array `a`."""
     return upstream * a**exponent * np.log(a)
 
 

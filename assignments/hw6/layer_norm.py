@@ -45,16 +45,16 @@ def across_examples(x, gain, bias, eps=1e-5, *, axis):
 
 @mistake("layer_norm")
 def along_axis_1(x, gain, bias, eps=1e-5):
-    """It is right only when x has two axes. The vectors lie along the last axis, however many come
-    before it."""
+    """Your function behaves like a layer norm along axis 1. The vectors lie along the last axis,
+    however many come before it."""
     centred, variance = moments(x, 1)
     return gain * centred / (variance + eps) ** 0.5 + bias
 
 
 @mistake("layer_norm", fixed=["both", "variance", "mean"])
 def statistics_as_constants(x, gain, bias, eps=1e-5, *, fixed):
-    """The data is right, but the gradient of x treats the mean or the variance as a constant. Both
-    depend on x, and work on .data is not recorded."""
+    """Your gradient of x matches a mean or a variance that is a constant. Both depend on x. Note
+    that no gradient passes through .data."""
     centred, variance = moments(x)
     if fixed != "variance":
         centred = x - x.data.mean(axis=-1, keepdims=True)
@@ -65,15 +65,15 @@ def statistics_as_constants(x, gain, bias, eps=1e-5, *, fixed):
 
 @mistake("layer_norm")
 def no_gradient(x, gain, bias, eps=1e-5):
-    """The data is right, but no gradient reaches x. Work on .data is not recorded, so use the
-    operations of Tensor."""
+    """No gradient reaches x. Each step from x to the result must be an operation of Tensor. No
+    gradient passes through .data."""
     return right(Tensor(x.data), gain, bias, eps)
 
 
 @mistake("layer_norm")
 def numpy_on_a_tensor(x, gain, bias, eps=1e-5):
-    """NumPy's functions cannot work on a Tensor, as they would not record the step. A square root
-    is a power, and Tensor has an operator for that."""
+    """Your function raises the error that NumPy functions such as np.sqrt give on a Tensor. Use the
+    operations of Tensor. For example, a square root is a power."""
     centred, variance = moments(x)
     return gain * centred / np.sqrt(variance + eps) + bias
 
@@ -96,7 +96,8 @@ def eps_outside(x, gain, bias, eps=1e-5):
 
 @mistake("layer_norm", fixed=[1e-5, 0])
 def eps_ignored(x, gain, bias, eps=1e-5, *, fixed):
-    """The result does not change with eps. The value that is passed in must join the variance."""
+    """Your results match one fixed value of eps, which may be 0. The value that is passed in must
+    be added to the variance."""
     return right(x, gain, bias, fixed)
 
 

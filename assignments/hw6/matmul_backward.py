@@ -53,8 +53,8 @@ def swapped(matrices):
 
 @mistake("matmul_backward")
 def all_axes_reversed(a, b, upstream):
-    """It is right for two matrices, but fails with batch axes. Each matrix is transposed alone.
-    Note that .T reverses all the axes of an array."""
+    """Your function fails with batch axes. Each matrix in a batch must be transposed on its own. If
+    you use .T, note that it reverses all the axes of an array."""
     return unbroadcast(a, upstream @ b.T), unbroadcast(b, a.T @ upstream)
 
 
@@ -74,8 +74,8 @@ def only_b_unbroadcast(a, b, upstream):
 
 @mistake("matmul_backward")
 def only_added_axes(a, b, upstream):
-    """A batch axis of length 1 is long in the gradient. Broadcasting stretches such an axis, as
-    well as adding new ones."""
+    """Where an input has a batch axis of length 1, its gradient has a longer one. Broadcasting
+    stretches such an axis, as well as adding new ones."""
     da, db = upstream @ swapped(b), swapped(a) @ upstream
     return da.sum(tuple(range(da.ndim - a.ndim))), db.sum(tuple(range(db.ndim - b.ndim)))
 
@@ -90,8 +90,8 @@ def averaged(a, b, upstream):
 
 @mistake("matmul_backward")
 def not_transposed(a, b, upstream):
-    """The shapes in a product do not fit unless the matrices are square. Write down the shapes of
-    a, b and upstream, and see which lengths must meet."""
+    """Your function behaves like one that does not transpose a and b. Write down the shapes of a, b
+    and upstream, and see which lengths must be equal in each product."""
     return unbroadcast(a, upstream @ b), unbroadcast(b, a @ upstream)
 
 
@@ -105,7 +105,7 @@ def db_transposed(a, b, upstream):
 
 @mistake("matmul_backward")
 def out_of_order(a, b, upstream):
-    """Both gradients are right, but db comes first. They must follow the order of the inputs."""
+    """Your results match (db, da). The gradients must follow the order of the inputs."""
     return right(a, b, upstream)[::-1]
 
 

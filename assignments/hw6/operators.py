@@ -77,29 +77,29 @@ QUESTIONS = [
 
 @mistake("Tensor.__mul__", "Tensor.__sub__", "Tensor.mean")
 def no_parents(self, *args, **options):
-    """The data is right, but no gradient reaches the inputs. A new Tensor is a leaf unless it is
-    given parents and a rule."""
+    """No gradient reaches the inputs. A new Tensor is a leaf unless it is given parents and a
+    rule."""
     return Tensor(right(self, *args, **options).data)
 
 
 @mistake("Tensor.__mul__")
 def tensors_only(self, other):
-    """It fails when other is a number or an array. A parent must be a Tensor, and as_tensor makes
-    one."""
+    """Your method fails when `other` is a number or an array. A parent must be a Tensor, and
+    as_tensor makes one."""
     a, b = self.data, other.data
     return Tensor(a * b, (self, other), lambda up: multiply_backward(a, b, up))
 
 
 @mistake("Tensor.__mul__", "Tensor.__sub__")
 def other_as_a_constant(self, other):
-    """No gradient reaches the tensor on the right. If it is a Tensor already, that very Tensor
-    must be a parent, and not a copy of its data."""
+    """No gradient reaches the tensor on the right. If it is a Tensor already, it must be in the
+    graph itself. A copy of its data passes no gradient back to it."""
     return right(self, as_tensor(other).data)
 
 
 @mistake("Tensor.__mul__")
 def not_unbroadcast(self, other):
-    """The gradients are right only when both shapes are equal. An input that was broadcast needs a
+    """The backward pass fails when the two shapes differ. An input that was broadcast needs a
     gradient of its own shape."""
     other = as_tensor(other)
     a, b = self.data, other.data
@@ -108,8 +108,8 @@ def not_unbroadcast(self, other):
 
 @mistake("Tensor.__mul__")
 def parents_swapped(self, other):
-    """Each input gets the other's gradient. A rule returns its gradients in the order of the
-    parents."""
+    """The backward pass behaves as if each input got the other's gradient. A rule returns its
+    gradients in the order of the parents."""
     other = as_tensor(other)
     a, b = self.data, other.data
     return Tensor(a * b, (other, self), lambda up: multiply_backward(a, b, up))
@@ -142,7 +142,7 @@ def both_negated(self, other):
 
 @mistake("Tensor.__sub__")
 def not_unbroadcast_difference(self, other):
-    """The gradients are right only when both shapes are equal. An input that was broadcast needs a
+    """The backward pass fails when the two shapes differ. An input that was broadcast needs a
     gradient of its own shape."""
     other = as_tensor(other)
     return Tensor(self.data - other.data, (self, other), lambda up: [up, -up])
@@ -156,8 +156,7 @@ def wrong_way_round(self, other):
 
 @mistake("Tensor.mean")
 def gradient_of_a_sum(self, axis=None, keepdims=False):
-    """The data is a mean, but the gradient is that of a sum. The division is a step too, and has
-    its own slope."""
+    """Your gradient is that of a sum. A mean also divides, and that step has its own slope."""
     a = self.data
     mean = a.mean(axis=axis, keepdims=keepdims)
     return Tensor(mean, (self,), lambda up: [sum_backward(a, axis, keepdims, up)])
@@ -172,21 +171,21 @@ def divided_by_all(self, axis=None, keepdims=False):
 
 @mistake("Tensor.mean", fixed=[0, -1])
 def divided_by_one_length(self, axis=None, keepdims=False, *, fixed):
-    """The sum is divided by the same length, whichever axis is chosen. The count must follow the
-    axis."""
+    """Your method behaves as if it divided by the length of the first or the last axis. The count
+    is the length of the axis that is chosen."""
     return self.sum(axis, keepdims) / (self.data.size if axis is None else self.shape[fixed])
 
 
 @mistake("Tensor.mean")
 def axis_0_as_none(self, axis=None, keepdims=False):
-    """Along axis 0, the sum is divided by the number of all entries. In a condition, 0 and None
-    both count as false."""
+    """Along axis 0, your result is the sum divided by the number of all entries. If you test `axis`
+    in a condition, note that 0 and None both count as false."""
     return self.sum(axis, keepdims) / (self.shape[axis] if axis else self.data.size)
 
 
 @mistake("Tensor.mean")
 def none_not_handled(self, axis=None, keepdims=False):
-    """It fails when axis is None. Then the mean is over all the entries."""
+    """Your method fails when axis is None. Then the mean is over all the entries."""
     return self.sum(axis, keepdims) / self.shape[axis]
 
 

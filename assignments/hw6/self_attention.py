@@ -35,8 +35,8 @@ def projected(x, *weights):
 
 @mistake("self_attention")
 def weights_not_transposed(x, Wq, Wk, Wv):
-    """The result equals that for transposed weights. As in every layer, a weight matrix is
-    (outputs, inputs), while the vectors in x are rows."""
+    """Your function behaves as if Wq, Wk and Wv were (inputs, outputs). As in every layer, a weight
+    matrix is (outputs, inputs), while the vectors in x are rows."""
     return attention_weights(x @ Wq, x @ Wk) @ (x @ Wv)
 
 
@@ -56,8 +56,8 @@ def collects_inputs(x, Wq, Wk, Wv):
 
 @mistake("self_attention")
 def columns_as_weights(x, Wq, Wk, Wv):
-    """Each position collects from later positions. Row t of A holds the weights for the output at
-    t."""
+    """Your results match attention with A transposed, where positions collect from later ones. Row
+    t of A holds the weights for the output at t."""
     Q, K, V = projected(x, Wq, Wk, Wv)
     return attention_weights(Q, K).transpose() @ V
 
@@ -79,15 +79,15 @@ def scaled_twice(x, Wq, Wk, Wv):
 
 @mistake("self_attention")
 def input_added(x, Wq, Wk, Wv):
-    """The result is x plus the right value. A model may add x afterwards, but this function gives
-    only what is collected."""
+    """Your function behaves like one that adds x to its result. A model may add x afterwards, but
+    this function gives only the weighted sums of the values."""
     return x + right(x, Wq, Wk, Wv)
 
 
 @mistake("self_attention")
 def weights_as_constants(x, Wq, Wk, Wv):
-    """The data is right, but no gradient reaches Wq and Wk. The attention weights depend on them,
-    and work on .data is not recorded."""
+    """No gradient reaches Wq and Wk. The attention weights depend on both. Note that no gradient
+    passes through .data."""
     Q, K, V = projected(x, Wq, Wk, Wv)
     return Tensor(attention_weights(Q, K).data) @ V
 

@@ -45,21 +45,21 @@ def not_spread(a, axis, keepdims, upstream):
 
 @mistake("sum_backward", by=["product", "broadcast_to"])
 def axis_not_restored(a, axis, keepdims, upstream, *, by):
-    """It fails when the sum has dropped an axis other than the first. Broadcasting lines shapes up
-    at the end, so the missing axis must be put back first."""
+    """Your function fails when the sum has dropped an axis other than the first. Broadcasting lines
+    shapes up at the end, so upstream needs its missing axis back."""
     return upstream * np.ones(a.shape) if by == "product" else np.broadcast_to(upstream, a.shape)
 
 
 @mistake("sum_backward")
 def keepdims_ignored(a, axis, keepdims, upstream):
-    """With keepdims, the result has one axis too many. In that case upstream still has the summed
-    axis."""
+    """With keepdims, your function fails or gives one axis too many. In that case upstream still
+    has the summed axis."""
     return np.ones(a.shape) * (upstream if axis is None else np.expand_dims(upstream, axis))
 
 
 @mistake("sum_backward")
 def none_not_handled(a, axis, keepdims, upstream):
-    """It fails when axis is None. Then all the entries went into a single sum."""
+    """Your function fails when axis is None. Then all the entries went into a single sum."""
     return np.ones(a.shape) * (upstream if keepdims else np.expand_dims(upstream, axis))
 
 

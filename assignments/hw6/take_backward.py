@@ -40,8 +40,8 @@ QUESTION = Question(
 
 @mistake("take_backward")
 def last_use_only(table, ids, upstream):
-    """A row that is picked several times has only its last gradient. They must add up. With
-    repeated indices, even += on an indexed array writes each row once."""
+    """A row that is picked several times has only its last gradient. They must add up. If you use
+    += with an index array, note that it adds only once at a repeated index."""
     grad = np.zeros(table.shape)
     grad[ids] += upstream
     return grad
@@ -49,8 +49,8 @@ def last_use_only(table, ids, upstream):
 
 @mistake("take_backward")
 def last_use_in_each_sequence(table, ids, upstream):
-    """When ids has several axes, an id that repeats within one row of ids counts once. With
-    repeated indices, += on an indexed array writes each row once."""
+    """An id that repeats within one row of ids counts only once. Every use must count. If you use
+    += with an index array, note that it adds only once at a repeated index."""
     grad = np.zeros(table.shape)
     for some, rows in zip(ids, upstream):
         grad[some] += rows

@@ -101,8 +101,8 @@ def passed_back(tensor, upstream):
 
 @mistake("Tensor.backward")
 def overwrites(self):
-    """A tensor that is used several times has the gradient of one use only. It affects the loss
-    along every path, so the gradients add up."""
+    """A tensor that is used several times does not get the sum of their gradients. It affects the
+    loss along every path, so the gradients add up."""
     for tensor in started(self):
         for parent, grad in passed_back(tensor, tensor.grad):
             parent.grad = grad
@@ -119,8 +119,8 @@ def same_parent_once(self):
 
 @mistake("Tensor.backward")
 def leaves_first(self):
-    """Gradients reach the parents of the root, and are 0 further back. A rule can run only after
-    its own tensor has received its gradient, so the order matters."""
+    """Gradients reach the parents of the root, but do not go all the way back. Every rule must run,
+    and only after its own tensor has received its gradient."""
     for tensor in reversed(started(self)):
         for parent, grad in passed_back(tensor, tensor.grad):
             parent.grad += grad
@@ -128,8 +128,8 @@ def leaves_first(self):
 
 @mistake("Tensor.backward")
 def counted_again(self):
-    """Behind a result that is used twice, the gradients are too large. Its rule must run once,
-    after all its uses have added their parts."""
+    """When a result is used twice, the tensors that it came from get part of their gradient more
+    than once. Its rule must run once, after all its uses have added their parts."""
 
     def visit(tensor):
         for parent, grad in passed_back(tensor, tensor.grad):
@@ -142,8 +142,8 @@ def counted_again(self):
 
 @mistake("Tensor.backward")
 def path_by_path(self):
-    """The gradients are right, but a rule runs once for each path to its tensor. A deep graph has
-    far too many paths. Collect a tensor's whole gradient before its rule runs."""
+    """A rule runs more than once when several paths lead to its tensor. A deep graph has far too
+    many paths. Collect a tensor's whole gradient before its rule runs."""
 
     def visit(tensor, upstream):
         for parent, grad in passed_back(tensor, upstream):
@@ -156,8 +156,8 @@ def path_by_path(self):
 
 @mistake("Tensor.backward")
 def shared_array(self):
-    """After a sum, one tensor's gradient shows up in another's. A rule may give two parents the
-    same array, and += then changes it for both."""
+    """After a sum, part of one tensor's gradient also appears in another's. A rule may give two
+    parents the same array. A change in place, such as +=, then changes both."""
     order = topological_order(self)[::-1]
     for tensor in order:
         tensor.grad = None
@@ -204,7 +204,8 @@ def starts_from_a_number(self):
 
 @mistake("Tensor.backward")
 def rule_of_a_leaf(self):
-    """The pass fails when it reaches a leaf. A leaf has no parents, and its rule is None."""
+    """Your backward pass raises an error. One possible cause is a call to the rule of a leaf. A
+    leaf has no parents, and its rule is None."""
     for tensor in started(self):
         for parent, grad in zip(tensor.parents, tensor.rule(tensor.grad)):
             parent.grad += grad

@@ -45,29 +45,29 @@ def rows(array):
 
 @mistake("Tensor.softmax")
 def no_parents(self):
-    """The data is right, but no gradient reaches the logits. A new Tensor is a leaf unless it is
-    given parents and a rule."""
+    """No gradient reaches the logits. A new Tensor is a leaf unless it is given parents and a
+    rule."""
     return Tensor(right(self).data)
 
 
 @mistake("Tensor.softmax")
 def matrices_only(self):
-    """The gradient is right only when the data has two axes. Each row along the last axis is a
+    """Your function fails for data that does not have two axes. Each row along the last axis is a
     softmax of its own, however many axes come before it."""
     return with_rule(self, softmax(self.data), lambda up: softmax_backward(self.data, up))
 
 
 @mistake("Tensor.softmax")
 def stays_flat(self):
-    """The result always has two axes. It needs the shape of the logits."""
+    """The result has two axes, even when the logits do not. It needs the shape of the logits."""
     a = rows(self.data)
     return with_rule(self, softmax(a), lambda up: softmax_backward(a, rows(up)).reshape(self.shape))
 
 
 @mistake("Tensor.softmax")
 def bare_gradient(self):
-    """The whole gradient comes from its first row. A rule returns a list with one gradient for
-    each parent, also when there is only one parent."""
+    """Every row of your gradient is a copy of the correct first row. A rule must return a list with
+    one gradient for each parent, also for one parent. A plain array is read as a list of rows."""
     out = right(self)
     return Tensor(out.data, (self,), lambda up: out.rule(up)[0])
 

@@ -67,7 +67,8 @@ QUESTION = Question(
 
 @mistake("topological_order")
 def root_first(root):
-    """The list is in reverse: it starts with the root. Each tensor must come after its parents."""
+    """The list starts with the root. Each tensor must come after its parents, so the root comes
+    last."""
     return right(root)[::-1]
 
 
@@ -97,8 +98,8 @@ def in_order_of_discovery(root, *, take):
 
 @mistake("topological_order")
 def listed_before_the_parents(root):
-    """Where a short and a long path lead to one tensor, it can come after a tensor that was made
-    from it. Reversing the order in which tensors are first reached does not prevent that."""
+    """Where two paths lead to one tensor, it can come after a tensor that was made from it. Every
+    tensor must come after all its parents, whichever path reaches it first."""
     found = []
 
     def visit(tensor):

@@ -16,14 +16,14 @@ QUESTION = Prediction(attention.train_recall, "recall", bars=(0.90, 0.95))
 @mistake("train_recall")
 def untrained(X, y, X_new, rng):
     """Look at the loss. If it stays level, check that the optimiser holds the model's own tensors.
-    If it grows or jumps about, try a smaller learning rate."""
+    If it grows, try a smaller learning rate. If it falls, check how you predict."""
     return rng.integers(10, size=X_new.shape)
 
 
 @mistake("train_recall")
 def falls_short(X, y, X_new, rng):
-    """Each token alone gives about 0.70, and ignoring order about 0.85. To pass those, attention
-    must see the positions, and training needs enough steps at a suitable rate."""
+    """A model that sees each token alone gets about 0.70. One that ignores order gets about 0.85.
+    Check that attention sees the positions. Then try more steps, or another learning rate."""
     counts = np.zeros((44, 10))
     np.add.at(counts, (X, y), 1)
     return counts.argmax(axis=1)[X_new]

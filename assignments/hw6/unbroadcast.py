@@ -64,8 +64,8 @@ def unchanged(a, upstream):
 
 @mistake("unbroadcast")
 def only_added_axes(a, upstream):
-    """Axes that were added in front are gone, but an axis of length 1 stays long. Broadcasting
-    also copies along each axis where a has length 1."""
+    """Where a has an axis of length 1, the result has a longer one. Broadcasting also copies along
+    each axis where a has length 1."""
     while upstream.ndim > a.ndim:
         upstream = upstream.sum(axis=0)
     return upstream
@@ -73,8 +73,8 @@ def only_added_axes(a, upstream):
 
 @mistake("unbroadcast")
 def one_added_axis(a, upstream):
-    """The result is right until upstream has two more axes than a. Broadcasting can add any number
-    of axes in front."""
+    """Your function fails when upstream has at least two more axes than a. Broadcasting can add any
+    number of axes in front."""
     if upstream.ndim > a.ndim:
         upstream = upstream.sum(axis=0)
     return upstream.sum(axis=tuple(i for i, n in enumerate(a.shape) if n == 1), keepdims=True)
@@ -82,7 +82,8 @@ def one_added_axis(a, upstream):
 
 @mistake("unbroadcast")
 def only_stretched_axes(a, upstream):
-    """The result keeps the axes that broadcasting added in front. It must have the shape of a."""
+    """The result has as many axes as upstream, even where a has fewer. Broadcasting can add axes in
+    front, but the result must have the shape of a."""
     for axis, length in enumerate(a.shape):
         if length == 1:
             upstream = upstream.sum(axis=axis, keepdims=True)
@@ -99,7 +100,7 @@ def axes_dropped(a, upstream):
 
 @mistake("unbroadcast")
 def one_stretched_axis(a, upstream):
-    """The result is right until a has two axes of length 1. Each of them may have been
+    """Your function fails when a has several axes of length 1. Each of them may have been
     stretched."""
     upstream = upstream.sum(axis=tuple(range(upstream.ndim - a.ndim)))
     return upstream.sum(axis=a.shape.index(1), keepdims=True) if 1 in a.shape else upstream
@@ -117,8 +118,8 @@ def stretched_too_early(a, upstream):
 
 @mistake("unbroadcast")
 def added_at_the_end(a, upstream):
-    """The result is a sum along the last axes of upstream. Broadcasting adds its new axes in
-    front."""
+    """Your function behaves as if the new axes were the last axes of upstream. Broadcasting adds
+    its new axes in front."""
     while upstream.ndim > a.ndim:
         upstream = upstream.sum(axis=-1)
     return upstream.sum(axis=tuple(i for i, n in enumerate(a.shape) if n == 1), keepdims=True)
