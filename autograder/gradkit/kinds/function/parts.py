@@ -30,7 +30,7 @@ def right_parts(runs: list[SuiteRun], returns: Any) -> dict[str, float]:
     shares = {}
     for name in sorted(names):
         wrong = {each.check for each in results if not _is_right(each, name, returns)}
-        wrong |= failed & {UNCHANGED, REPEATED}
+        wrong |= failed - {each.check for each in results if not each.right}  # such as for speed
         if weights[0].check not in wrong and not is_trivial(first, name, returns):
             counted = tested | {UNCHANGED, REPEATED}
             earned = sum(w.weight for w in weights if w.check in counted - wrong)
