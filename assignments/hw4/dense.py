@@ -13,11 +13,11 @@ def outputs(r, m, n, d, k, scale=1):
     return out, layer.x
 
 
-def later_outputs(r, m, training):
+def later_outputs(r, m, training, n):
     layer = m.Dense(r.normal(3, 2), r.signed(0.2, 2, 3))
     layer.forward(r.normal(4, 2), training=True)
     layer.W, layer.b = r.normal(3, 2), r.signed(0.2, 2, 3)
-    out = layer.forward(r.normal(2, 2), training=training)
+    out = layer.forward(r.normal(n, 2), training=training)
     return (out, layer.x) if training else out
 
 
@@ -37,7 +37,12 @@ QUESTIONS = [
     Question(
         Dense.forward,
         Steps("ordinary layers", outputs, ORDINARY, points=4),
-        Steps("a second batch, and evaluation", later_outputs, [True, False], points=2),
+        Steps(
+            "a second batch, and evaluation",
+            later_outputs,
+            [(True, 2), (False, 2), (True, 4), (False, 4)],
+            points=2,
+        ),
         Steps(SIZE_1, outputs, NARROW),
         Steps(MAGNITUDES, outputs, SCALED),
     ),
@@ -59,6 +64,15 @@ QUESTIONS = [
 def input_not_stored(self, x, training):
     """The output is right, but layer.x is still None. backward gets only the upstream gradient,
     so it needs the input from here."""
+    return x @ self.W.T + self.b
+
+
+@mistake(Dense.forward)
+def stale_for_one_shape(self, x, training):
+    """After a second batch of the same shape, layer.x is not that batch. backward needs the
+    latest input."""
+    if self.x is None or self.x.shape != x.shape:
+        self.x = x
     return x @ self.W.T + self.b
 
 

@@ -48,7 +48,8 @@ def two_batches(r, m, low, high):
     first, second = (layer.forward(x, training=True) / x for _ in range(2))
     share_of_zeros_is_near_p = abs((first == 0).mean() - p) < 0.06
     masks_differ = (first != second).any()
-    return share_of_zeros_is_near_p, masks_differ
+    stored_mask_is_the_latest = ((second != 0) == (layer.mask != 0)).all()
+    return share_of_zeros_is_near_p, masks_differ, stored_mask_is_the_latest
 
 
 def same_seed(r, m):

@@ -45,7 +45,7 @@ def any_sign(r, shape, exponent, size=1):
 QUESTIONS = [
     binary(gradient_rules.add_backward, operator.add, dict(b=0)),
     binary(gradient_rules.multiply_backward, operator.mul, dict(b=0)),
-    binary(gradient_rules.divide_backward, operator.truediv),
+    binary(gradient_rules.divide_backward, operator.truediv, dict(b=1e-12)),
     Question(
         gradient_rules.power_backward,
         Check("positive entries", positive, [((2,), 3), ((2, 3), 2), ((3, 2, 4), 0.5)], points=3),
@@ -154,6 +154,12 @@ def guarded(a, b, upstream, *, eps):
     """db is wrong where b is small, as it is with an epsilon in the denominator. No entry of b is
     0, so the exact formula is safe."""
     return unbroadcast(a, upstream / b), unbroadcast(b, -upstream * a / (b**2 + eps))
+
+
+@mistake("divide_backward", floor=[1e-12, 1e-15])
+def floored(a, b, upstream, *, floor):
+    """db is too small where b is tiny. No entry of b is 0, so the exact formula is safe."""
+    return unbroadcast(a, upstream / b), unbroadcast(b, -upstream * a / np.maximum(b**2, floor))
 
 
 @mistake("power_backward")
