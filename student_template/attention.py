@@ -82,8 +82,8 @@ def self_attention(x, Wq, Wk, Wv):
 
     Args:
         x: (n, T, d) Tensor.
-        Wq, Wk: (h, d) Tensors, for queries and keys of length h.
-        Wv: (k, d) Tensor, for values of length k.
+        Wq, Wk: (h, d) Tensors, for queries and keys with h entries.
+        Wv: (k, d) Tensor, for values with k entries.
 
     Returns:
         (n, T, k) Tensor, which passes gradients back to all four.
@@ -110,6 +110,12 @@ class TensorAdam:
 
     def step(self):
         """Move the `data` of every parameter against its `grad`."""
+        for at, p in enumerate(self.params):
+            if p.grad is None:
+                raise ValueError(
+                    f"The grad of params[{at}] is None. Call backward on the loss before step, "
+                    "and check that the loss uses this tensor, not only its .data."
+                )
         self.steps += 1
         rate = self.lr * np.sqrt(1 - 0.99**self.steps) / (1 - 0.9**self.steps)
         for p, mean, square in zip(self.params, self.means, self.squares):

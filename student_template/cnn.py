@@ -24,7 +24,8 @@ def cnn_loss(params, X, Y, pool):
             where d is the number of entries in one example's part of M.
         X: (n, c, h, w) images.
         Y: (n, classes) targets. Each row is a probability distribution.
-        pool: both the size and the stride of the pooling windows.
+        pool: both the size and the stride of the pooling windows. A window must
+            fit inside A, so pool is at most h - fh + 1 and at most w - fw + 1.
 
     Returns:
         (loss, [dW1, db1, dW2, db2]).

@@ -37,7 +37,8 @@ def output_for_birds():
 def softmax_by_hand():
     """Three classes have the logits (ln 3, 0, ln 4).
 
-    What probability does the softmax give the first class? Give three decimals.
+    What probability does the softmax give the first class?
+    Return a number, without quotes. Three decimal places are enough.
 
     Rules: Return one number.
     """
@@ -49,14 +50,14 @@ def doubled_weights():
     """What changes when both w and b of a logistic regression are doubled?
 
     Its score for a point x is w . x + b, and w is not zero. Take a point that
-    does not lie on the decision boundary.
+    does not lie on the decision boundary. Choose all that apply.
 
     a. the class that is predicted for the point
     b. the point's score
     c. the point's distance from the boundary
     d. the probability that is predicted for the point
 
-    Rules: Return a list of all that are right, out of "a", "b", "c", "d".
+    Rules: Return a list of all that apply, out of "a", "b", "c", "d".
     """
     # TODO: return your answer.
     raise NotImplementedError
@@ -65,7 +66,8 @@ def doubled_weights():
 def entropy_by_hand():
     """Five outcomes have the probabilities (1/4, 1/4, 1/4, 1/8, 1/8).
 
-    What is the entropy, in bits? Give three decimals.
+    What is the entropy, in bits?
+    Return a number, without quotes. Three decimal places are enough.
 
     Rules: Return one number.
     """
@@ -76,7 +78,8 @@ def entropy_by_hand():
 def cross_entropy_by_hand():
     """The true distribution is (1/2, 3/8, 1/8). A model predicts (1/4, 1/4, 1/2).
 
-    What is the cross-entropy, in bits? Give three decimals.
+    What is the cross-entropy, in bits?
+    Return a number, without quotes. Three decimal places are enough.
 
     Rules: Return one number.
     """
@@ -87,12 +90,14 @@ def cross_entropy_by_hand():
 def cross_entropy_claims():
     """Which claims about cross-entropy hold for every true p and predicted q?
 
+    Choose all that apply.
+
     a. It is never less than the entropy of p.
     b. It is 0 when q equals p.
     c. It stays the same when p and q change places.
     d. If p is one-hot, only q's probability for the true class matters.
 
-    Rules: Return a list of all that are right, out of "a", "b", "c", "d".
+    Rules: Return a list of all that apply, out of "a", "b", "c", "d".
     """
     # TODO: return your answer.
     raise NotImplementedError
@@ -102,8 +107,8 @@ def likelihood_from_loss():
     """A classifier's mean cross-entropy on four independent examples is ln 2.
 
     The targets are one-hot, and the loss uses the natural logarithm. What
-    probability does the model give to all four true labels together? Give four
-    decimals.
+    probability does the model give to all four true labels together?
+    Return a number, without quotes. Four decimal places are enough.
 
     Rules: Return one number.
     """
@@ -112,14 +117,15 @@ def likelihood_from_loss():
 
 
 def why_cross_entropy():
-    """Why do the weights with the lowest cross-entropy have the highest likelihood?
+    """What always rises when training lowers the mean cross-entropy?
 
-    The examples are independent, and their targets are one-hot.
+    The examples stay the same, and their targets are one-hot. The model gives
+    some probability to the true label of each example.
 
-    a. The loss counts the examples that are classified wrongly.
-    b. The loss is 1 minus the likelihood.
-    c. The loss is minus the logarithm of the mean probability of a true label.
-    d. The loss is minus the logarithm of the likelihood, divided by n.
+    a. the number of examples that are classified correctly
+    b. the smallest of these probabilities
+    c. the mean of these probabilities
+    d. the product of these probabilities
 
     Rules: Return one of "a", "b", "c", "d".
     """
@@ -130,6 +136,8 @@ def why_cross_entropy():
 def broken_assumptions():
     """Which of these plans break the i.i.d. assumption?
 
+    Choose all that apply.
+
     a. Draw customers at random from a very large list. Test on a random tenth
        of those drawn, and train on the rest.
     b. Train on photos taken by day, and test on photos taken at night.
@@ -138,7 +146,7 @@ def broken_assumptions():
     d. Draw both sets at random from a very large pile of emails, of which only
        2% are spam.
 
-    Rules: Return a list of all that are right, out of "a", "b", "c", "d".
+    Rules: Return a list of all that apply, out of "a", "b", "c", "d".
     """
     # TODO: return your answer.
     raise NotImplementedError
@@ -149,7 +157,7 @@ def overfitting_models():
 
     The table gives their errors. The validation rows were not used for training.
     Count a training error above 0.10 as too high, and a gap above 0.10 as too
-    large.
+    large. Choose all that apply.
 
            degree  training  validation
         a       1      0.41        0.42
@@ -158,7 +166,7 @@ def overfitting_models():
         d       8      0.03        0.18
         e      12      0.00        0.57
 
-    Rules: Return a list of all that are right, out of "a", "b", "c", "d", "e".
+    Rules: Return a list of all that apply, out of "a", "b", "c", "d", "e".
     """
     # TODO: return your answer.
     raise NotImplementedError
@@ -167,8 +175,8 @@ def overfitting_models():
 def next_experiment():
     """A model has a training error of 0.30 and a validation error of 0.31.
 
-    Training has converged, and other people reach 0.05 on the same task. Which
-    step is most likely to bring a large gain on new data?
+    More training no longer lowers either error. Other people reach 0.05 on the
+    same task. What is most likely to give a much lower error on new data?
 
     a. Collect more training examples, and keep the model.
     b. Choose a model with more capacity.

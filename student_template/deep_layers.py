@@ -210,10 +210,18 @@ class BatchNorm:
 
 
 class Sequential:
-    """A network: a list of layers, in which each layer's output is the next one's input."""
+    """A network: a list of layers, in which each layer's output is the next one's input.
+
+    A layer stores values for backward, so each position needs its own object.
+    """
 
     def __init__(self, layers):
         self.layers = list(layers)
+        if len({id(each) for each in self.layers}) < len(self.layers):
+            raise ValueError(
+                "The same layer object is in the list more than once. "
+                "Make a new object for each position, such as a new ReLU()."
+            )
 
     def forward(self, x, training):
         """Run x through the layers from first to last, each in the same mode.

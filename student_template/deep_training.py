@@ -21,7 +21,8 @@ def train_step(network, optimiser, X, Y):
         network: a Sequential.
         optimiser: any object with step(params, grads), made for this network.
         X: (n, d) inputs.
-        Y: (n, k) targets, as rows of probabilities.
+        Y: (n, k) targets, as rows of probabilities, such as one-hot rows.
+            Integer labels do not work here.
 
     Returns:
         The batch's loss, from before the step.
@@ -67,15 +68,16 @@ class EarlyStopping:
 
 
 def classify_galaxy(X, y, X_new, rng):
-    """Train a deep network on the points of a spiral galaxy, and label new points.
+    """Train a deep network on the stars of a spiral galaxy, and label new stars.
 
     The labels are scored by their accuracy. The network, the optimiser and
     the schedule are yours to choose. About a second of training is enough.
 
     Args:
-        X: (n, 2) training points, at most about 2 from the origin.
-        y: (n,) the arm that each belongs to: 0, 1 or 2.
-        X_new: (m, 2) the points to label.
+        X: (n, 2) the positions of the training stars, at most about 2 from the origin.
+        y: (n,) integer labels, the arm of each star: 0, 1 or 2.
+            train_step needs one-hot rows, so convert the labels first.
+        X_new: (m, 2) the positions of the stars to label.
         rng: the random generator.
 
     Returns:

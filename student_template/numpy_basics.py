@@ -48,7 +48,7 @@ def centre_rows(table):
 def distance_map(height, width, row, column):
     """Give the distance from every pixel of an image to one point.
 
-    distance[i, j] = square root of ((i - row)^2 + (j - column)^2)
+    distance[i, j] = square root of ((i - row) ** 2 + (j - column) ** 2)
 
     Args:
         height, width: the size of the image. i and j count from 0.
@@ -149,7 +149,7 @@ def order_costs(orders, recipes, prices):
 def squared_distances(points, centres):
     """Give the squared distance from every point to every centre.
 
-    result[i, c] = sum over j of (points[i, j] - centres[c, j])^2
+    result[i, c] = sum over j of (points[i, j] - centres[c, j]) ** 2
 
     Args:
         points: (n, d), one point in each row.

@@ -7,13 +7,13 @@ import numpy as np
 
 
 def step_decay(t, lr, factor, every):
-    """Start at lr, and multiply the rate by `factor` after every `every` steps.
+    """Start at lr, and multiply the rate by `factor` at regular times.
 
     Args:
         t: the step, an integer from 0.
-        lr: the rate of steps 0 to every - 1.
+        lr: the first rate, for t = 0 to t = every - 1.
         factor: a number above 0, and at most 1.
-        every: how many steps share one rate, an integer from 1.
+        every: how many steps in a row have the same rate, 1 or more.
 
     Returns:
         The learning rate for step t.
@@ -44,7 +44,7 @@ def warmup_cosine(t, lr, warmup, total):
     >>> [round(float(warmup_cosine(t, 1.0, 2, 5)), 2) for t in range(7)]
     [0.0, 0.5, 1.0, 0.75, 0.25, 0.0, 0.0]
     """
-    # TODO: find out which part t is in, and how much of that part is done.
+    # TODO: is t in the rise, in the fall, or after the end? Each has its own formula.
     raise NotImplementedError
 
 
