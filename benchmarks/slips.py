@@ -84,9 +84,7 @@ def score_known(grader, assignments, show):
         result = grade_question(grading, mistake.question, 100)
         own = course.solutions[course.module_of[mistake.question]].text.count("\n")
         is_located = any(spot["line"] > own for spot in result["spots"])
-        is_proved = is_located and "every public check passes" in " ".join(
-            result["feedback"].split()
-        )
+        is_proved = is_located and "every public check pass" in " ".join(result["feedback"].split())
         outcome = {"mistakes": 1, "located": int(is_located), "by a full repair": int(is_proved)}
         for kind in (owner, "all"):
             tallies.setdefault(kind, Counter()).update(outcome)

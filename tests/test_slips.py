@@ -90,7 +90,7 @@ def test_one_slip_is_underlined_and_earns_half(course, uncatalogued, name, body,
     assert (spot["code"], spot["file"]) == (code, f"{course.module_of[name]}.py")
     assert lines[spot["line"] - 1][spot["column"] :].startswith(code)
     assert what in spot["what"]
-    assert "every public check passes" in words(result["feedback"])
+    assert "every public check pass" in words(result["feedback"])
     assert result["state"] == "wrong" and 5 <= result["score"] < 10
 
 
@@ -206,7 +206,7 @@ def test_an_edit_that_only_suits_the_public_inputs_earns_nothing(course, grader)
     }
     body = f"table = {table}\nreturn -np.array(table.get(a.tobytes(), a)) * np.ones(1) + 0"
     result, _ = marked(grader, "relu", body)
-    assert "every public check passes" in words(result["public_feedback"])
+    assert "every public check pass" in words(result["public_feedback"])
     assert result["score"] == 0 and not result["spots"]
 
 

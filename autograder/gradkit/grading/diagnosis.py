@@ -35,7 +35,7 @@ def diagnose(
     if known:
         first = faults.describe(fault, limits, explain=False).hint if fault else failure.seen
         if not fault and known.signature.behaviour and not known_by_results(run, [known]):
-            first = "In this check, though not in all, the results match a known mistake:"
+            first = "In this check, your code acts like a known mistake."
         return Diagnosis(known.id, f"{first} {known.hint}".strip())
     is_ordinary = check == run.suite.weights[0].check
     is_needless = is_ordinary and run.suite.is_editable if fault else is_located or failure.symptom

@@ -3,7 +3,7 @@
 import re
 
 _SYNTAX = {
-    r"expected ':'": "Python needs a colon here, as in `if x > 0:` or `else:`.",
+    r"expected ':'": "A line that opens a block ends with a colon. `else` takes no condition, but `elif` does.",
     r"was never closed": "Each bracket that opens must also close.",
     r"unmatched '|does not match opening": "Each closing bracket needs an opening one of its kind.",
     r"Maybe you meant '=='|perhaps you meant .==": "`=` stores a value in a name, and `==` compares.",

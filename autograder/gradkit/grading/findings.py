@@ -21,6 +21,7 @@ from gradkit.kinds.suite import Observation, Runs, SuiteRun
 _SECONDS = 8  # of CPU time, for the worker
 _MAX_CONFIRMED = 4  # versions that get a run in a fresh worker
 _MAX_PARTIAL = 24  # edits that are weighed, where none mends everything
+_MAX_REMOVED = 12  # characters, by an edit that mends only a part
 _MAX_SPANS = 4
 _FEW_OPERATIONS = 2  # With no more than these, a constant or an echo is no attempt.
 _NATURAL = 2.55  # An edit that mends only a part is believed up to this cost.
@@ -30,7 +31,7 @@ _NATURAL = 2.55  # An edit that mends only a part is believed up to this cost.
 class Repair:
     spans: list[Span]
     edits: int
-    effect: str  # what was seen after the edits, in words that follow "with which"
+    effect: str  # what was seen after the edits, in words that follow "can make"
     is_complete: bool = False
     remaining: KnownMistake | None = None
 
@@ -136,7 +137,7 @@ class _Investigation:
         if runs.public.failures:
             return False
         spans = version.spans[:_MAX_SPANS]
-        self.findings.repair = Repair(spans, edits, "every public check passes", is_complete=True)
+        self.findings.repair = Repair(spans, edits, "every public check pass", is_complete=True)
         if candidate is None or candidate.is_one_small_edit:
             self.findings.after_one_edit = runs
         return True
@@ -147,7 +148,7 @@ class _Investigation:
         before = [each.run for each in search.improvements if each.path == found.path[:-1]]
         for run in filter(None, before):
             if self.findings.repair and run.failures and not run.first_failure[1].fault:
-                self.findings.repair.remaining = recognise(run, known)
+                self.findings.repair.remaining = _named(run, known)
 
     def _choose_partial(self, candidates: list[Candidate], known: list[KnownMistake]) -> None:
         """An edit that mends one slip of several."""
@@ -170,21 +171,27 @@ class _Investigation:
         if not (edited.failures and edited.failures.keys() <= run.failures.keys()):
             return None
         has_raised = any(each.first_failure[1].fault for each in (run, edited))
+        if self._removed(candidate) > _MAX_REMOVED:
+            return None  # Without a whole term, code may pass a check that does not need it.
         if failure.fault and self._is_at(candidate, failure.fault):
             return None  # The exception's own place and operands say more.
         if check not in edited.failures:
-            remaining = None if has_raised else recognise(edited, known)
-            return Repair([], 1, f'"{check}" passes', remaining=remaining)
+            remaining = None if has_raised else _named(edited, known)
+            return Repair([], 1, f'the check "{check}" pass', remaining=remaining)
         if has_raised or suite.is_trivial(edited):
             return None
         remaining = known_by_results(edited, known)
         before, after = self._right_parts, suite.right_parts([edited]).keys()
         wrong = failure.result.case.wrong_leaves(failure.result.reply.value)
         if after > before and all(leaf.numbers() for leaf in wrong):
-            return Repair([], 1, f"`{min(after - before)}` is right", remaining=remaining)
+            return Repair([], 1, f"`{min(after - before)}` right", remaining=remaining)
         if remaining and candidate.closeness > 0.75 and not recognise(run, known):
             return Repair([], 1, "the results come closer", remaining=remaining)
         return None
+
+    def _removed(self, candidate: Candidate) -> int:
+        modules, submission = self._version(candidate.path).modules, self.grading.submission
+        return sum(len("\n".join(submission.lines(m))) - len(text) for m, text in modules.items())
 
     def _is_at(self, candidate: Candidate, fault: Fault) -> bool:
         lines = {span[:2] for span in self._version(candidate.path).spans}
@@ -212,6 +219,12 @@ class _Investigation:
         edited = replace(submission.edited(sources), skipped=list(submission.skipped))
         grading = Grading(edited, self.grading.context)
         return grading.runner.run(self.run.suite.name, self.public.replaced)
+
+
+def _named(run: SuiteRun, known: list[KnownMistake]) -> KnownMistake | None:
+    """With the judge's own sentence, which such a hint carries on from."""
+    found = recognise(run, known)
+    return found and found._replace(hint=f"{run.first_failure[1].seen} {found.hint}".strip())
 
 
 def _kind(fault: Fault | None) -> str:

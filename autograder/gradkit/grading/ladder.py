@@ -81,17 +81,17 @@ class Ladder:
         for spot in shown:
             blocks.append(wrap(f"{_name(spot)}. Look at {spot['what']}:"))
             blocks.append(inside.underlined(spot, self.submission))
-        change = "is a small change" if repair.edits == 1 else "are small changes"
+        change = "A small change" if repair.edits == 1 else "Small changes"
         where = "in these places" if shown[1:] else "here"
         again = sorted({spot["line"] for spot in spots} - {spot["line"] for spot in shown})
         if again:
             where += f", and also in line {listed(list(map(str, again)))},"
-        claim = f"There {change} {where} with which {repair.effect}."
+        claim = f"{change} {where} can make {repair.effect}."
         known = ""
         if repair.remaining and not repair.is_complete:
-            known = f"With that change, the results match a known mistake: {repair.remaining.hint}"
+            known = f"The changed code then acts like a known mistake. {repair.remaining.hint}"
         elif repair.remaining and len({spot["line"] for spot in shown}) == repair.edits == 2:
-            known = "With the first change alone, the results match a known mistake: "
+            known = "Changed in the first place only, the code acts like a known mistake. "
             known += repair.remaining.hint
         looks = [f"Look at {s['what']}: `{s['code'][:60]}` in {_name(s)}." for s in shown[:2]]
         sentence = " ".join([*looks, *([claim, known] if known else [])])
@@ -133,7 +133,12 @@ class Ladder:
     def _exception(self, place: Place) -> str:
         """The traceback and the operands, where the first screen does not hold them."""
         fault, inspection = self.run.first_failure[1].fault, self.findings.inspection
-        if not fault or self.run.hidden or not (self.findings.repair or fault.frames[1:]):
+        if (
+            not fault
+            or fault.kind == "syntax"
+            or self.run.hidden
+            or not (self.findings.repair or fault.frames[1:])
+        ):
             return ""
         lines = []
         failed = inspection.failed if inspection and self.findings.repair else None

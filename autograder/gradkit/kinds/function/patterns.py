@@ -271,7 +271,9 @@ def _rearranged(e: Evidence) -> Finding | None:
         return "wrong-order", f"{e.subject} holds the right numbers, in the wrong places."
     for row, which in ((0, "first"), (-1, "last")):
         if e.always(lambda got, want: got.ndim and close(got[row], want[row])) and any(  # noqa: B023
-            len(got) > 2 and close_entries(got, want).reshape(len(got), -1).all(1).sum() == 1
+            got.ndim > 1
+            and len(got) > 2
+            and close_entries(got, want).reshape(len(got), -1).all(1).sum() == 1
             for got, want, _ in e.samples
         ):
             return (
@@ -310,7 +312,9 @@ def _one_row(e: Evidence) -> Finding | None:
 
     single = [result.right for result in e.results if rows(result) == 1]
     several = [a.right for a in e.results if rows(a) > 1 and a.check == e.shown.check]
-    ordinary = e.shown.check == e.first_check
+    ordinary = (
+        rows(e.shown) > 1 and e.shown.check == e.first_check and all(rows(a) for a in e.results)
+    )
     if (
         e.parameters
         and ordinary
@@ -321,7 +325,7 @@ def _one_row(e: Evidence) -> Finding | None:
     ):
         return (
             "one-row-only",
-            "It is right on the public inputs with one row, and wrong in this check with more.",
+            "It is right on each public input with one row. This input has more rows.",
         )
     return None
 

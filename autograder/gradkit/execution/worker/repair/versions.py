@@ -203,7 +203,9 @@ def _operands(code: Code, node: Node) -> Iterator[Operand]:
         is_target = isinstance(part, ast.Subscript | ast.Attribute) and part not in code.values
         if is_method or is_target or isinstance(part, ast.keyword | ast.Starred | ast.Slice):
             parts += ast.iter_child_nodes(part)
-        elif isinstance(part, ast.expr) and not isinstance(part, ast.Constant):
+        elif isinstance(part, ast.expr) and not isinstance(
+            getattr(part, "operand", part), ast.Constant
+        ):
             value = code.values.get(part, code.variables(part).get(code.source(part), UNKNOWN))
             is_called = part is getattr(node, "func", None) and callable(value)
             if value is not UNKNOWN and not is_called and type(value) is not type(np):
