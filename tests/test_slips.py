@@ -66,7 +66,7 @@ def uncatalogued(grader, monkeypatch):
         ("linear", "return h @ W + b", "W", "transpose"),
         ("squared_error", "return np.sum((y_hat - y) ^ 2) / len(y)", "(y_hat - y) ^ 2", "operator"),
         ("squared_error_grad", "return 2 * (y_hat - y) / y.size", "y.size", "size"),
-        ("sigmoid_grad", "s = sigmoid(a)\nreturn s * 1 - s", "s * 1 - s", "brackets"),
+        ("sigmoid_grad", "s = sigmoid(a)\nreturn s * 1 - s", "s * 1 - s", "order of operations"),
         ("sigmoid_grad", "s = sigmoid(a)\nreturn s * (1 - a)", "a", "variable"),
         ("tanh_grad", "t = a\nreturn 1 - t * t", "a", "one more step"),
         (

@@ -67,7 +67,9 @@ def normally_drawn(calls):
     for W, call in draws:
         z, d = np.sort(standardised(W)), W.shape[1]
         if z[0] >= 0:
-            raise BrokenError("never-negative", "In one of your layers, no weight is negative.", call)
+            raise BrokenError(
+                "never-negative", "In one of your layers, no weight is negative.", call
+            )
         if not abs(z.mean()) < 0.065 * z.std():
             raise BrokenError("not-centred", f"A layer's mean is {W.mean():.3g}, not 0.", call)
         if not abs(z.var() - 1) < 0.09:

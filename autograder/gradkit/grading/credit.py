@@ -43,12 +43,14 @@ def partial_credit(final: Verdict, edited: Verdict | None, slip_credit: float) -
     parts = final.suite.right_parts(final.runs)
     if parts and final.max_share == 1:
         names = listed([f"`{name}`" for name in parts])
-        reason = f"The right parts of the result earn their share: {names}."
+        reason = (
+            f"A part of the result earns its share of each check in which it is right: {names}."
+        )
         offers.append(Credit(sum(parts.values()), "right parts of the result", reason))
     if edited:
         outcome = "makes your code right" if edited.passed else "makes more checks pass"
         reason = (
-            f"One small change {outcome}, so you get {slip_credit:.0%} of what that would earn."
+            f"One small change {outcome}. You get {slip_credit:.0%} of the changed code's points."
         )
         offers.append(Credit(slip_credit * edited.share, "one small slip", reason))
     return max(offers, default=None)

@@ -133,7 +133,7 @@ _SHAPES = {
     r"larger sample than population": "Without replacement, each item can be drawn only once.",
 }
 _TYPES = {
-    r"truth value of an array": "A single True or False is needed here, and this array holds several.",
+    r"truth value of an array": "Somewhere in this step, an array was used where a single True or False is needed.",
     r"only integer scalar arrays": "This needs one whole number, and was given an array.",
     r"converted to (a )?Python scalar|size 1 to a Python scalar": "This needs one number, and was given an array.",
     r"bitwise_xor|for \^": "In Python, a power is written with `**`, not `^`.",

@@ -34,6 +34,7 @@ class Repair:
     effect: str  # what was seen after the edits, in words that follow "can make"
     is_complete: bool = False
     remaining: KnownMistake | None = None
+    adds_lines: bool = False
 
 
 @dataclass
@@ -136,8 +137,8 @@ class _Investigation:
         runs = self._run_anew(version)
         if runs.public.failures:
             return False
-        spans = version.spans[:_MAX_SPANS]
-        self.findings.repair = Repair(spans, edits, "every public check pass", is_complete=True)
+        repair = Repair([], edits, "every public check pass", is_complete=True)
+        self.findings.repair = self._placed(repair, version)
         if candidate is None or candidate.is_one_small_edit:
             self.findings.after_one_edit = runs
         return True
@@ -161,7 +162,7 @@ class _Investigation:
                 found.append((order, candidate.path, repair))
         if found:
             _, path, repair = min(found, key=lambda each: each[:2])
-            self.findings.repair = replace(repair, spans=self._version(path).spans[:_MAX_SPANS])
+            self.findings.repair = self._placed(repair, self._version(path))
 
     def _partial_repair(
         self, candidate: Candidate, edited: SuiteRun, known: list[KnownMistake]
@@ -188,6 +189,11 @@ class _Investigation:
         if remaining and candidate.closeness > 0.75 and not recognise(run, known):
             return Repair([], 1, "the results come closer", remaining=remaining)
         return None
+
+    def _placed(self, repair: Repair, version: Version) -> Repair:
+        lines = self.grading.submission.lines
+        is_longer = any(text.count("\n") >= len(lines(m)) for m, text in version.modules.items())
+        return replace(repair, spans=version.spans[:_MAX_SPANS], adds_lines=is_longer)
 
     def _removed(self, candidate: Candidate) -> int:
         modules, submission = self._version(candidate.path).modules, self.grading.submission

@@ -83,15 +83,17 @@ class Ladder:
             blocks.append(inside.underlined(spot, self.submission))
         change = "A small change" if repair.edits == 1 else "Small changes"
         where = "in these places" if shown[1:] else "here"
+        if repair.adds_lines:
+            where = "at or near these lines" if shown[1:] else "at or near this line"
         again = sorted({spot["line"] for spot in spots} - {spot["line"] for spot in shown})
         if again:
             where += f", and also in line {listed(list(map(str, again)))},"
         claim = f"{change} {where} can make {repair.effect}."
         known = ""
         if repair.remaining and not repair.is_complete:
-            known = f"The changed code then acts like a known mistake. {repair.remaining.hint}"
+            known = f"After that change, this hint would apply: {repair.remaining.hint}"
         elif repair.remaining and len({spot["line"] for spot in shown}) == repair.edits == 2:
-            known = "Changed in the first place only, the code acts like a known mistake. "
+            known = "After only the first of these changes, this hint would apply: "
             known += repair.remaining.hint
         looks = [f"Look at {s['what']}: `{s['code'][:60]}` in {_name(s)}." for s in shown[:2]]
         sentence = " ".join([*looks, *([claim, known] if known else [])])

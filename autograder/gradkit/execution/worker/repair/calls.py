@@ -63,6 +63,7 @@ _OPTIONS = {
     "ddof=1": "var std",
     "reverse=True": "sorted sort",
 }
+_ELSEWHERE = {"ln": "log", "length": "size", "push": "append", "avg": "mean"}  # other languages
 _ROUTINE = "the choice of this function"
 
 
@@ -99,7 +100,9 @@ def other_attributes(code: Code, node: ast.Attribute) -> Iterator[Edit]:
     if owner is UNKNOWN:
         return
     if node is code.failed:
-        spellings = difflib.get_close_matches(node.attr, dir(owner), 4, 0.5)
+        spellings = difflib.get_close_matches(
+            _ELSEWHERE.get(node.attr, node.attr), dir(owner), 4, 0.5
+        )
         for rank, name in enumerate([*spellings, *(["T"] if dimensions(owner) else [])]):
             yield code.replace(node, f"{base}.{name}", 1 + rank / 4, "this name")
         for new in (f"np.asarray({base})", f"list({base})", "np", "np.linalg"):

@@ -28,7 +28,7 @@ _FOR_EXTREMES = {
     "log": ["np.log(np.maximum({0}, 1e-300))", "np.log1p({0} - 1)"],
     "log2": ["np.log2(np.maximum({0}, 1e-300))"],
 }
-_EXTREME = "how this copes with very large or very small numbers"
+_EXTREME = "what this does with zeros or extreme values"
 
 
 def edits(code: Code, node: ast.expr) -> Iterator[Edit]:
@@ -57,12 +57,14 @@ def _conversions(code: Code, node: ast.expr, value: Any) -> list[tuple[str, floa
     found = []
     if isinstance(value, list | tuple):
         found += [("np.array({})", 1.9, _TYPE), ("{}[::-1]", 2, "the order of these items")]
-        found += [(f"{{}}[{at}]", 2, "which part of this is used") for at in (0, 1, -1)]
-        found += [(f"{{}}[{part}]", 2.6, "which part of this is used") for part in ("1:", ":-1")]
+        found += [(f"{{}}[{at}]", 2, "whether an index is missing here") for at in (0, 1, -1)]
+        found += [
+            (f"{{}}[{part}]", 2.6, "whether an index is missing here") for part in ("1:", ":-1")
+        ]
         found += [("np.sum({})", 2.5, _STEP), ("np.mean({})", 2.7, _STEP)]
     if isinstance(value, list | tuple | np.ndarray):
         counters = [name for name, each in code.variables(node).items() if type(each) is int]
-        found += [(f"{{}}[{name}]", 2.7, "which part of this is used") for name in counters]
+        found += [(f"{{}}[{name}]", 2.7, "whether an index is missing here") for name in counters]
         found += [("__import__('copy').deepcopy({})", 1.9, "this value, which is shared")]
         found += [("len({})", 1.6, _TYPE)] if is_near_error else []
     if is_looped_over:

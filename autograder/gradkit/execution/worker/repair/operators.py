@@ -39,7 +39,7 @@ MEANT: dict[str, dict[str, float]] = {
     "not in": {"in": 1.3},
 }
 _LEVELS = ("+ -", "* / // % @", "< <= > >= == != is")
-_BRACKETS = "the brackets here, which decide what is computed first"
+_BRACKETS = "the order of operations here"
 
 
 def edits(code: Code, node: ast.expr) -> Iterator[Edit]:

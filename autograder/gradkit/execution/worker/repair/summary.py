@@ -14,7 +14,13 @@ _MAX_ENTRIES = 24  # of an array that is written in full
 
 
 def summary(value: Any) -> Value:
-    return Value(kind_of(value), _text(value, depth=0)[:_MAX_CHARACTERS])
+    text = _text(value, depth=0)
+    if isinstance(value, float) and text.lstrip("-").isdigit():
+        text += ".0"
+    is_long = len(text) > _MAX_CHARACTERS
+    return Value(
+        kind_of(value), f"{text[:_MAX_CHARACTERS].rpartition(' ')[0]} ..." if is_long else text
+    )
 
 
 def _text(value: Any, depth: int) -> str:
