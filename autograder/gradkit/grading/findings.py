@@ -68,7 +68,8 @@ def investigate(grading: Grading, public: Verdict) -> Findings:
         session.limit_each_answer()
         session.request(messages.Open(run.suite.name, dict(submission.sources)), [], hidden=False)
         investigation = _Investigation(grading, public, session, findings)
-        broken = fault.frames[-1] if fault and fault.kind == "syntax" else findings.unindented
+        frames = fault.frames if fault and fault.kind == "syntax" else ()
+        broken = frames[-1] if frames else findings.unindented
         if broken:
             investigation.mend_syntax(broken)
         else:

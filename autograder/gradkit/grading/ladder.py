@@ -61,7 +61,7 @@ class Ladder:
         ]
         inspection = self.findings.inspection
         variables = inside.variables(inspection, self.submission) if inspection else ""
-        within = paragraphs(self._exception(place), variables)
+        within = paragraphs(self._exception(), variables)
         details = paragraphs(*suite.evidence(self.run))
         printed = printout(result.reply.printed) if is_public else ""
         steps = [
@@ -132,7 +132,7 @@ class Ladder:
                 spans.append(Span(suite.module, number, *found.span(), "where it is named"))
         return spans[::-1]
 
-    def _exception(self, place: Place) -> str:
+    def _exception(self) -> str:
         """The traceback and the operands, where the first screen does not hold them."""
         fault, inspection = self.run.first_failure[1].fault, self.findings.inspection
         if (

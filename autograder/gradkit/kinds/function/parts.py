@@ -21,10 +21,9 @@ def right_parts(runs: list[SuiteRun], returns: Any) -> dict[str, float]:
     first = [each for each in results if each.check == weights[0].check]
     expected = [each.case.expected for each in first]
     names = {_part(returns, leaf) for value in expected for leaf in leaves(value, value)}
-    if len(names) < 2 or not (returns or isinstance(expected[0], dict | list)):
-        return {}
-    if any(_has_other_keys(value, expected[0], returns) for value in expected):
-        return {}  # It is one list of any length, such as a value for each row.
+    lengths = {len(value) if isinstance(value, dict | list) else 0 for value in expected}
+    if len(names) < 2 or (not returns and len(lengths) > 1):
+        return {}  # It is one value, or one list of any length, such as a number for each row.
     failed = {check for run in runs for check in run.failures}
     tested = {each.check for each in results}
     shares = {}
@@ -57,10 +56,6 @@ def is_trivial(results: list[CaseResult], part: str = "", returns: Any = None) -
 
 def _given(result: CaseResult) -> list[Any]:
     return [*result.case.args, *(leaf for _, leaf in iter_leaves(result.case.args))]
-
-
-def _has_other_keys(value: Any, model: Any, returns: Any) -> bool:
-    return not returns and len(value) != len(model)
 
 
 def _part(returns: Any, leaf: Leaf) -> str:

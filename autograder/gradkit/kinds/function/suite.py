@@ -139,7 +139,7 @@ class FunctionSuite(Suite):
         self, run: SuiteRun, known: list[KnownMistake], session: WorkerSession
     ) -> Trial | None:
         check, failure = run.first_failure
-        if check == BY_FORMULA or failure.never_ran:
+        if check == BY_FORMULA or failure.never_ran or failure.broke_a_rule:
             return None
         judges = [each.judge for each in self.checks if each.name == failure.result.check]
         if judges and judges[0] and check != REPEATED:
