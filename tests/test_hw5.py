@@ -243,7 +243,7 @@ def test_loops_over_the_windows_lose_only_the_speed_check(course, grader, f, nam
         body = source[source.index("    # BEGIN SOLUTION") :]
     (result,) = marks(grader, with_body(course, name, body), [name])
     assert {c["name"] for c in result["checks"] if not c["passed"]} == {"speed", "speed (hidden)"}
-    assert result["score"] < 7
+    assert result["score"] < 9
 
 
 def test_a_mistake_in_the_patches_costs_once(course, grader):

@@ -35,6 +35,7 @@ class Repair:
     is_complete: bool = False
     remaining: KnownMistake | None = None
     adds_lines: bool = False
+    is_small: bool = True
 
 
 @dataclass
@@ -139,8 +140,9 @@ class _Investigation:
         if runs.public.failures:
             return False
         repair = Repair([], edits, "every public check pass", is_complete=True)
+        repair.is_small = candidate is None or candidate.is_one_small_edit
         self.findings.repair = self._placed(repair, version)
-        if candidate is None or candidate.is_one_small_edit:
+        if repair.is_small:
             self.findings.after_one_edit = runs
         return True
 
@@ -150,7 +152,7 @@ class _Investigation:
         before = [each.run for each in search.improvements if each.path == found.path[:-1]]
         for run in filter(None, before):
             if self.findings.repair and run.failures and not run.first_failure[1].fault:
-                self.findings.repair.remaining = _named(run, known)
+                self.findings.repair.remaining = known_by_results(run, known)
 
     def _choose_partial(self, candidates: list[Candidate], known: list[KnownMistake]) -> None:
         """An edit that mends one slip of several."""
@@ -178,7 +180,7 @@ class _Investigation:
         if failure.fault and self._is_at(candidate, failure.fault):
             return None  # The exception's own place and operands say more.
         if check not in edited.failures:
-            remaining = None if has_raised else _named(edited, known)
+            remaining = None if has_raised else known_by_results(edited, known)
             return Repair([], 1, f'the check "{check}" pass', remaining=remaining)
         if has_raised or suite.is_trivial(edited):
             return None
@@ -226,12 +228,6 @@ class _Investigation:
         edited = replace(submission.edited(sources), skipped=list(submission.skipped))
         grading = Grading(edited, self.grading.context)
         return grading.runner.run(self.run.suite.name, self.public.replaced)
-
-
-def _named(run: SuiteRun, known: list[KnownMistake]) -> KnownMistake | None:
-    """With the judge's own sentence, which such a hint carries on from."""
-    found = recognise(run, known)
-    return found and found._replace(hint=f"{run.first_failure[1].seen} {found.hint}".strip())
 
 
 def _kind(fault: Fault | None) -> str:

@@ -43,7 +43,8 @@ def underlined(spot: Spot, submission: CompiledSubmission) -> str:
     start, length = spot["column"], len(spot["code"])
     first = len(text) - len(text.lstrip())
     if start + length - first > _ROOM and start - first > 16:
-        first, text = start - 16, f"{text[: start - 16]}... {text[start - 12 :]}"
+        word = text.rfind(" ", start - 12, start) + 1 or start
+        first, text = word - 4, f"{text[: word - 4]}... {text[word:]}"
     shown = text[first:] if len(text) - first <= _ROOM else f"{text[first : first + _ROOM - 4]} ..."
     marks = (" " * (start - first) + "^" * length)[: len(shown)]
     return f"    {shown}\n    {marks}"

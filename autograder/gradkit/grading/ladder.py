@@ -81,7 +81,9 @@ class Ladder:
         for spot in shown:
             blocks.append(wrap(f"{_name(spot)}. Look at {spot['what']}:"))
             blocks.append(inside.underlined(spot, self.submission))
-        change = "A small change" if repair.edits == 1 else "Small changes"
+        change = "A small change" if repair.is_small else "A change"
+        if repair.edits > 1:
+            change = "Changes"
         where = "in these places" if shown[1:] else "here"
         if repair.adds_lines:
             where = "at or near these lines" if shown[1:] else "at or near this line"
@@ -93,7 +95,7 @@ class Ladder:
         if repair.remaining and not repair.is_complete:
             known = f"After that change, this hint would apply: {repair.remaining.hint}"
         elif repair.remaining and len({spot["line"] for spot in shown}) == repair.edits == 2:
-            known = "After only the first of these changes, this hint would apply: "
+            known = f"After only the change in line {shown[0]['line']}, this hint would apply: "
             known += repair.remaining.hint
         looks = [f"Look at {s['what']}: `{s['code'][:60]}` in {_name(s)}." for s in shown[:2]]
         sentence = " ".join([*looks, *([claim, known] if known else [])])

@@ -78,7 +78,7 @@ def errors(result: CaseResult, returns: Any) -> str:
         if not is_right:
             last_wrong_layer = layer
     text = "Largest error in each part:\n" + table(rows)
-    if last_wrong_layer:
+    if last_wrong_layer and layer > 1:
         text += f"\nCounting from the output, layer {last_wrong_layer} is the first to disagree."
     return text
 

@@ -208,7 +208,7 @@ def _rounded(e: Evidence) -> Finding | None:
     for digits in range(6):
         if e.shown_is_nonzero and e.always(lambda got, want: close(got, np.round(want, digits))):  # noqa: B023
             return "rounded", f"{e.subject} is rounded to {digits} decimal places."
-    if e.always(lambda got, want: close(got, np.trunc(want))):
+    if e.shown_is_nonzero and e.always(lambda got, want: close(got, np.trunc(want))):
         return "rounded", f"{e.subject} has only the whole part of each expected number."
     if e.always(lambda got, want: close(got, want, 1e-3 * (1 + abs(want).max()))):
         limit = f"{e.shown.case.tolerance:g}".replace("e-0", "e-")
@@ -285,7 +285,7 @@ def _rearranged(e: Evidence) -> Finding | None:
 
 def _some_entries(e: Evidence) -> Finding | None:
     """For a function that works entry by entry."""
-    if not (e.parameters and e.is_complete):
+    if e.leaf.path or not (e.parameters and e.is_complete):
         return None
     if not all(getattr(args[0], "shape", ()) == got.shape != () for got, _, args in e.samples):
         return None
@@ -306,6 +306,9 @@ def _some_entries(e: Evidence) -> Finding | None:
 
 
 def _one_row(e: Evidence) -> Finding | None:
+    if not any((sample.expected % 1).any() for sample in e.samples):
+        return None  # Labels and counts are often right by chance.
+
     def rows(result: CaseResult) -> int:
         arrays = [arg for arg in result.case.args if isinstance(arg, np.ndarray)]
         return len(arrays[0]) if arrays and arrays[0].ndim == 2 else 0

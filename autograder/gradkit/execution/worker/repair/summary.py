@@ -37,6 +37,10 @@ def _text(value: Any, depth: int) -> str:
         items = [_text(item, depth + 1) or "..." for item in value[:_MAX_ITEMS] if depth < 3]
         text = ", ".join(items + ["..."] * (len(value) > len(items)))
         return f"[{text}]" if isinstance(value, list) else f"({text}{',' * (len(value) == 1)})"
+    if isinstance(value, dict) and not depth:
+        pairs = list(value.items())[:_MAX_ITEMS]
+        items = [f"{_text(key, 1)}: {_text(item, 1) or '...'}" for key, item in pairs]
+        return "{" + ", ".join(items + ["..."] * (len(value) > len(items))) + "}"
     if isinstance(value, int) and value.bit_length() > 64:
         return "a very large number"
     if isinstance(value, int | range) or (value is None and depth):
