@@ -79,6 +79,7 @@ def uncatalogued(grader, monkeypatch):
         ("softmax_cross_entropy_grad", "softmax = softmax(a)\nreturn (softmax - y) / len(y)", "softmax", "name"),
         ("gradient_descent", DESCENT.format("params - lr * grads"), "params - lr * grads", "lists"),
         ("signed_distance", "d = X @ w + b\nprint(d / np.linalg.norm(w))", "print(d / np.linalg.norm(w))", "print"),
+        ("logistic_regression_loss", "a = linear(X, *params)\ng = (sigmoid(a) - Y) / len(X)\nreturn sigmoid_cross_entropy(a, Y), [g.T @ X, g.sum(0)]", "sigmoid", "name"),
         ("relu", "raise NotImplementedError\nreturn np.maximum(a, 0)", "raise NotImplementedError", "line"),
         ("entropy", LOOP.format("range(len(p))", "").replace("> 0:", "> 0"), "if p[i] > 0", "line"),
         ("expectation", "i = t = 0\nwhile i < len(p):\n    t += p[i] * values[i]\ni += 1\nreturn t", "i += 1", "indentation"),

@@ -181,7 +181,7 @@ def negative(a):
 
 @mistake("sigmoid_grad", sign=[1, -1])
 def sigmoid_grad_overflows(a, *, sign):
-    """Inputs of large size give NaN. There an exponential overflows, and infinity / infinity is
+    """Some inputs far from 0 give NaN. There an exponential overflows, and infinity / infinity is
     NaN. The form that uses the sigmoid's value is safe at any size."""
     return np.exp(sign * a) / (1 + np.exp(sign * a)) ** 2
 

@@ -63,9 +63,7 @@ _NAMES = {
 }
 _CALLS = {
     r"'str' object is not callable": "This value is text, not a function, so it cannot be called.",
-    r"object is not callable": (
-        "Round brackets after a value call it, but this value is not a function."
-    ),
+    r"object is not callable": ("The code tries to call a value that is not a function."),
     r"Cannot interpret '.*' as a data type|Field elements must be": (
         "NumPy reads a value here as a data type. A shape such as `(2, 3)`, or a list of rows, is one argument."
     ),

@@ -55,6 +55,7 @@ class Code:
     scopes: dict[int, dict[str, Any]] = field(default_factory=dict)  # the variables on each line
     failed: Node | None = None  # what raised an exception
     functions: dict[str, int] = field(default_factory=dict)  # see `usable_functions`
+    importable: dict[str, str] = field(default_factory=dict)  # each earlier question's module
 
     @cached_property
     def lines(self) -> list[str]:

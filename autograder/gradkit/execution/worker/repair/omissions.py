@@ -66,7 +66,7 @@ def _conversions(code: Code, node: ast.expr, value: Any) -> list[tuple[str, floa
         counters = [name for name, each in code.variables(node).items() if type(each) is int]
         found += [(f"{{}}[{name}]", 2.7, "whether an index is missing here") for name in counters]
         found += [("__import__('copy').deepcopy({})", 1.9, "this value, which is shared")]
-        found += [("len({})", 1.6, _TYPE)] if is_near_error else []
+        found += [(new, 1.6, _TYPE) for new in ("len({})", "{}.shape")] if is_near_error else []
     if is_looped_over:
         ways = ("list({})[::-1]", "range({})", "range(len({}))", "enumerate({})")
         found += [(new, 1.6, "what this loop runs over") for new in ways]

@@ -131,6 +131,8 @@ def _undefined(code: Code, node: ast.Name, name: str) -> Iterator[Edit]:
         f"{owner}.{name}" for owner in ("np", "np.linalg") if hasattr(_MODULES[owner], name)
     ]
     spellings += [repr(name), f"self.{name}", "(np)" if name == "np" else f"__import__({name!r})"]
+    if name in code.importable:
+        spellings.append(f"__import__({code.importable[name]!r}).{name}")
     for new in spellings:
         yield code.replace(node, new, 1, "this name")
     for new in ("0", "[]", *(text for text, _ in code.sizes(node))):

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 import numpy as np
 
@@ -111,6 +112,8 @@ class Versions:
         for position, (code, definition) in enumerate(zip(codes, self._definitions)):
             scope = definition.function.__globals__
             code.functions = usable_functions(self._loader, self._question, scope)
+            modules = self._loader.module_of.items()
+            code.importable = dict(takewhile(lambda each: each[0] != self._question, modules))
             edits = propose(code)
             if scope.get("np") is not np:
                 edits = list(map(_without_np, edits))
