@@ -68,7 +68,7 @@ def uncatalogued(grader, monkeypatch):
         ("squared_error_grad", "return 2 * (y_hat - y) / y.size", "y.size", "size"),
         ("sigmoid_grad", "s = sigmoid(a)\nreturn s * 1 - s", "s * 1 - s", "order of operations"),
         ("sigmoid_grad", "s = sigmoid(a)\nreturn s * (1 - a)", "a", "variable"),
-        ("tanh_grad", "t = a\nreturn 1 - t * t", "a", "one more step"),
+        ("tanh_grad", "t = a\nreturn 1 - t * t", "a", "step is missing"),
         (
             "softmax",
             "e = np.exp(a - a.max(1, keepdims=True))\nreturn e / e.sum(0)",
@@ -96,7 +96,7 @@ def test_one_slip_is_underlined_and_earns_half(course, uncatalogued, name, body,
 
 
 def test_two_slips_are_both_found(uncatalogued):
-    body = "E = 1\nfor i in range(len(p)):\n    E += p[i] * values[i]\nreturn E / len(p)"
+    body = "E = 0\nfor i in range(1, len(p)):\n    E += p[i] * values[i]\nreturn E / len(p)"
     result, _ = marked(uncatalogued, "expectation", body)
     assert {spot["code"] for spot in result["spots"]} == {"1", "len(p)"}
 
@@ -150,7 +150,7 @@ def test_code_that_is_not_indented(course, grader):
         ("linear", "return np.concatenate([h, b, W]) * q", "np.concatenate([h, b, W])", ["can be joined only", "list of 3"]),
         ("classify", "return (X @ X @ X)[q]", "X @ X", ["matrix product", "X array ("]),
         ("entropy", "import math\nreturn sum(q(x) for x in [math.log2(0)])", "math.log2(0)", ["0 for a logarithm"]),
-        ("relu", "return np.polyval(r, q) + u + v", "r", ["Nothing called `r`"]),
+        ("relu", "return np.polyval(r, q) + u + v + w + x + y", "r", ["Nothing called `r`"]),
     ],
 )  # fmt: skip
 def test_an_exception_is_placed_and_explained(uncatalogued, name, body, code, phrases):

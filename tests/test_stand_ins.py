@@ -22,10 +22,10 @@ return params
 """
 
 
-def test_a_removed_name_in_relu_grad_costs_its_three_points(course, grader):
+def test_a_removed_name_in_relu_grad_costs_only_its_own_points(course, grader):
     sources = with_body(course, "relu_grad", "return (a > 0).astype(np.float)")
     result = grader.grade("hw3", "sample-01", sources)
-    assert result["score"] == 97
+    assert result["score"] == 98.5  # One edit mends it, which earns half of its three.
     assert question(result, "train_digits")["served"] == ["relu_grad"]
 
 

@@ -89,7 +89,7 @@ def progress(name: str, title: str, questions: list[QuestionResult], width: int)
     """`width` is the length of the longest bar."""
     bar = "".join(paint(MARKS[question["state"]], question["state"]) for question in questions)
     passed = sum(question["state"] == "passed" for question in questions)
-    return f"{name:4} [{bar}]{' ' * (width - len(questions))} {passed:2}/{len(questions)}  {title}"
+    return f"{name:4} [{bar}]{' ' * (width - len(questions))} {passed:2}/{len(questions)} {title}"
 
 
 def legend() -> str:

@@ -54,6 +54,7 @@ def _warm_up() -> None:
     """Load what would be loaded lazily, while shared libraries can still be opened."""
     square = np.random.default_rng(0).normal(size=(8, 8))
     np.linalg.lstsq(square @ square, np.linalg.inv(square), rcond=None)
+    "".encode("utf-8-sig")
     if sys.platform != "win32":
         __import__("resource")
 
