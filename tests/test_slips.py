@@ -96,9 +96,9 @@ def test_one_slip_is_underlined_and_earns_half(course, uncatalogued, name, body,
 
 
 def test_two_slips_are_both_found(uncatalogued):
-    body = "E = 0\nfor i in range(1, len(p)):\n    E += p[i] * values[i]\nreturn E / len(p)"
-    result, _ = marked(uncatalogued, "expectation", body)
-    assert {spot["code"] for spot in result["spots"]} == {"1", "len(p)"}
+    body = "dh = upstream @ W\ndW = upstream @ h\nreturn dh, dW, np.mean(upstream, axis=0)"
+    result, _ = marked(uncatalogued, "linear_backward", body)
+    assert [spot["code"] for spot in result["spots"]] == ["upstream", "np.mean(upstream, axis=0)"]
 
 
 def test_a_slip_made_twice_is_one(uncatalogued):
@@ -150,7 +150,7 @@ def test_code_that_is_not_indented(course, grader):
         ("linear", "return np.concatenate([h, b, W]) * q", "np.concatenate([h, b, W])", ["can be joined only", "list of 3"]),
         ("classify", "return (X @ X @ X)[q]", "X @ X", ["matrix product", "X array ("]),
         ("entropy", "import math\nreturn sum(q(x) for x in [math.log2(0)])", "math.log2(0)", ["0 for a logarithm"]),
-        ("relu", "return np.polyval(r, q) + u + v + w + x + y", "r", ["Nothing called `r`"]),
+        ("softmax_backward", "return np.polyval(r, q)", "r", ["Nothing called `r`"]),
     ],
 )  # fmt: skip
 def test_an_exception_is_placed_and_explained(uncatalogued, name, body, code, phrases):
