@@ -91,7 +91,7 @@ def grader(tmp_path_factory):
     [
         ("summary", "lambda x, axis=0: dict(top=x.max(axis), mean=x.mean(axis))", ""),
         ("summary", "lambda x, axis=0: dict(top=x.max(axis))", "lacks the key 'mean'"),
-        ("summary", "lambda x, axis=0: right(x)", 'Fails the check "rows"'),
+        ("summary", "lambda x, axis=0: right(x)", 'passes the check "columns"'),
         ("summary", "lambda x, dim=0: right(x, axis=dim)", "unexpected keyword argument 'axis'"),
         ("shout", "lambda text: right(text)[:-1] + '!'", "first 4999 characters"),
         ("estimate", "lambda x: right(x).round(2)", ""),
