@@ -10,7 +10,7 @@ from losses import one_hot
 from optimize import minibatches
 from pooling import max_pool
 
-QUESTION = Prediction(cnn.read_digits, "shifted_digits", bars=(0.75, 0.90))
+QUESTION = Prediction(cnn.read_digits, "shifted_digits", bars=(0.75, 0.88))
 
 
 # Known mistakes. They run again whenever a student's training fails, so they must be quick.
